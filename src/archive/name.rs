@@ -1,0 +1,54 @@
+//! File names, derived from titles and legal on Windows, macOS and Linux alike.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::{one_line, prefix};
+
+/// dsh stages a file under a name 53 bytes longer, and file systems allow 255.
+pub const MAX_NAME_BYTES: usize = 200;
+
+/// The `number`th name for a title, from 1. `fallback` stands in for a title that leaves nothing.
+pub fn file_name(title: &str, fallback: &str, max_chars: usize, number: usize) -> String {
+    let ending = if number > 1 { format!(" ({number}).md") } else { ".md".to_owned() };
+    let stem = [title, fallback, "article"]
+        .into_iter()
+        .map(|text| stem(text, max_chars, MAX_NAME_BYTES - ending.len()))
+        .find(|stem| !stem.is_empty());
+    stem.unwrap_or_default() + &ending
+}
+
+fn stem(title: &str, max_chars: usize, max_bytes: usize) -> String {
+    // The full-width twins of the forbidden signs read the same, and Chinese titles use them anyway.
+    let legal =
+        |c: char| if r#"<>:"/\|?*"#.contains(c) { char::from_u32(u32::from(c) + 0xfee0).unwrap_or('_') } else { c };
+    let is_shown = |c: &char| !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{3164}' | '\u{180e}' | '\u{e0000}'..='\u{e007f}');
+    let text: String = one_line(&title.chars().filter(is_shown).collect::<String>()).nfc().map(legal).collect();
+    let text = prefix(text.trim_start_matches(['.', ' ']), max_chars);
+    // One byte is kept for the underscore below.
+    let mut stem = text[..text.floor_char_boundary(max_bytes - 1)].trim_end_matches(['.', ' ']).to_owned();
+    if stem.chars().all(|c| "＜＞：＂／＼｜？＊. ".contains(c)) {
+        stem.clear();
+    }
+    let device = stem.split('.').next().unwrap_or_default().trim_end();
+    if is_device(&device.to_ascii_uppercase()) {
+        stem.insert(device.len(), '_');
+    }
+    stem
+}
+
+fn is_device(name: &str) -> bool {
+    let port = name.strip_prefix("COM").or_else(|| name.strip_prefix("LPT"));
+    matches!(name, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
+}
+
+/// Equal for names that Windows or macOS would take for one file.
+pub fn folded(name: &str) -> String {
+    name.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// A relative path as a Markdown link's destination. Editors decode these escapes, and all read Chinese as it is.
+pub fn as_destination(path: &str) -> String {
+    let encode = |c: char| if " %#?()<>[]&$`^".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    path.chars().map(encode).collect()
+}

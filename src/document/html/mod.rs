@@ -1,0 +1,64 @@
+//! HTML to the tree.
+
+mod cards;
+mod code;
+mod flow;
+mod formulas;
+mod images;
+mod parse;
+mod reader;
+mod style;
+pub mod table;
+
+pub use cards::{card_line, media_card};
+pub use images::stable_address;
+pub use parse::{parse, parse_element};
+use scraper::ElementRef;
+use url::Url;
+
+use super::{Block, outline};
+use crate::text::one_line;
+
+/// A CSS selector parsed on first use.
+#[macro_export]
+macro_rules! selector {
+    ($source:expr) => {{
+        static SELECTOR: std::sync::LazyLock<scraper::Selector> =
+            std::sync::LazyLock::new(|| scraper::Selector::parse($source).expect("a valid selector"));
+        &*SELECTOR
+    }};
+}
+
+/// Reads the content of `root`. Its own style is ignored: WeChat hides the body until its scripts have run.
+pub fn read(root: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
+    outline::recover(reader::Reader::new(base).blocks(root, &reader::Context::default()))
+}
+
+/// The text of an element on one line, as a reader sees it.
+pub fn line_of(element: ElementRef<'_>) -> String {
+    one_line(&super::plain::unwrapped(&reader::Reader::new(None).blocks(element, &reader::Context::default())))
+}
+
+/// An attribute that is present and not blank. Faster than scraper's look-up, which interns the name first.
+pub fn attribute<'a>(element: ElementRef<'a>, name: &str) -> Option<&'a str> {
+    element
+        .value()
+        .attrs()
+        .find(|(key, _)| *key == name)
+        .map(|(_, value)| value.trim())
+        .filter(|value| !value.is_empty())
+}
+
+/// An absolute http(s) address; anything else (`javascript:`, `data:`, `file:`) is no address of ours.
+pub fn web_address(address: &str, base: Option<&Url>) -> Option<Url> {
+    let mut url = match address.strip_prefix("//") {
+        Some(rest) if base.is_none() => Url::parse(&format!("https://{rest}")),
+        _ => Url::options().base_url(base).parse(address),
+    }
+    .ok()
+    .filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        url.set_username("").and(url.set_password(None)).ok()?;
+    }
+    Some(url)
+}

@@ -1,0 +1,108 @@
+//! The few properties of a `style` attribute that change what a reader sees in the text.
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Display {
+    None,
+    Inline,
+    Block,
+    Flex,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum FontSize {
+    Pixels(f32),
+    Scale(f32),
+}
+
+/// `None` means inherited.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Style<'a> {
+    pub display: Option<Display>,
+    pub invisible: Option<bool>,
+    pub bold: Option<bool>,
+    pub italic: Option<bool>,
+    pub struck: bool,
+    pub raised: bool,
+    pub lowered: bool,
+    pub size: Option<FontSize>,
+    pub centered: Option<bool>,
+    pub keeps_newlines: Option<bool>,
+    pub background: Option<&'a str>,
+}
+
+impl<'a> Style<'a> {
+    pub fn parse(source: &'a str) -> Self {
+        let mut style = Self::default();
+        let bytes = source.as_bytes();
+        let mut start = 0;
+        for end in memchr::memchr_iter(b';', bytes).chain([bytes.len()]) {
+            let declaration = source[start..end].trim_ascii_start();
+            // The first letter rules out most properties without a search for the colon.
+            if matches!(
+                declaration.bytes().next().map(|byte| byte.to_ascii_lowercase()),
+                Some(b'd' | b'f' | b't' | b'v' | b'w')
+            ) && let Some(colon) = declaration.bytes().position(|byte| byte == b':')
+            {
+                style.set(declaration[..colon].trim_ascii_end(), &declaration[colon + 1..]);
+            } else if declaration.starts_with("background") && declaration.contains("url(") {
+                // The address may itself hold semicolons, as `&quot;` does.
+                let rest = &source[end - declaration.len()..];
+                let address =
+                    rest.split_once("url(").and_then(|(_, after)| crate::text::prefix(after, 1024).split_once(')'));
+                style.background = address.map(|(address, _)| address);
+            }
+            start = end + 1;
+        }
+        style
+    }
+
+    fn set(&mut self, property: &str, value: &str) {
+        if property.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            return self.set(&property.to_ascii_lowercase(), &value.to_ascii_lowercase());
+        }
+        let value = value.trim_ascii();
+        let value = value.strip_suffix("!important").map_or(value, str::trim_ascii_end);
+        if matches!(value, "inherit" | "unset") {
+            return;
+        }
+        match property {
+            "display" => {
+                self.display = match value {
+                    "none" => Some(Display::None),
+                    "inline" => Some(Display::Inline),
+                    "block" | "-webkit-box" => Some(Display::Block),
+                    "flex" => Some(Display::Flex),
+                    _ => None,
+                }
+            }
+            "visibility" => self.invisible = Some(value == "hidden"),
+            "font-weight" => {
+                self.bold = Some(value.starts_with("bold") || value.parse::<u16>().is_ok_and(|weight| weight >= 600))
+            }
+            "font-style" => self.italic = Some(matches!(value, "italic" | "oblique")),
+            "font-size" => self.size = font_size(value),
+            "font" => {
+                self.bold = Some(value.split(' ').any(|word| matches!(word, "bold" | "700")));
+                self.size = value.split([' ', '/']).find_map(font_size);
+            }
+            "text-decoration" | "text-decoration-line" => self.struck = value.contains("line-through"),
+            "text-align" => self.centered = Some(value == "center"),
+            "vertical-align" => (self.raised, self.lowered) = (value == "super", value == "sub"),
+            "white-space" => self.keeps_newlines = Some(value.starts_with("pre") || value == "break-spaces"),
+            _ => {}
+        }
+    }
+}
+
+fn font_size(value: &str) -> Option<FontSize> {
+    let (number, unit) = value.split_at(value.bytes().position(|byte| !byte.is_ascii_digit() && byte != b'.')?);
+    let number: f32 = number.parse().ok()?;
+    match unit {
+        "px" => Some(FontSize::Pixels(number)),
+        "pt" => Some(FontSize::Pixels(number * 4.0 / 3.0)),
+        "rem" => Some(FontSize::Pixels(number * 16.0)),
+        "em" => Some(FontSize::Scale(number)),
+        "%" => Some(FontSize::Scale(number / 100.0)),
+        _ => None,
+    }
+}

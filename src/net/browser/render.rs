@@ -1,0 +1,155 @@
+//! One page in the browser.
+
+use std::time::Duration;
+
+use chromiumoxide::cdp::browser_protocol::fetch::{ContinueRequestParams, EventRequestPaused, FailRequestParams};
+use chromiumoxide::cdp::browser_protocol::network::{CookieParam, ErrorReason, ResourceType, SetCookiesParams};
+use chromiumoxide::cdp::browser_protocol::page::NavigateParams;
+use chromiumoxide::cdp::browser_protocol::target::{CreateBrowserContextParams, CreateTargetParams};
+use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
+use chromiumoxide::listeners::EventStream;
+use chromiumoxide::{Browser, Page};
+use futures_util::StreamExt;
+use tokio::time::{Instant, sleep, timeout};
+use url::Url;
+
+use super::failed;
+use crate::failure::{Failure, Result};
+use crate::wechat::link::{ARTICLE_HOST, is_challenge};
+use crate::wechat::notice;
+
+const POLL: Duration = Duration::from_millis(150);
+/// A page that keeps reloading would ask WeChat outside the pace.
+const MAX_NAVIGATIONS: usize = 5;
+
+/// -1 while the document loads, 0 while its body is empty, else a number that grows with the body.
+const PROGRESS: &str = "(() => {
+    if (location.protocol !== 'https:' || document.readyState === 'loading') return -1;
+    const body = document.querySelector('#js_content');
+    if (body) return body.textContent.trim().length + body.querySelectorAll('img, iframe, svg').length;
+    return document.querySelector('.weui-msg__title, .mesg-block') || window.cgiDataNew?.content_noencode ? 1 : 0;
+})()";
+/// Cut just above the page limit, so that an endless page is refused as too large.
+const HTML: &str = "document.documentElement.outerHTML.slice(0, 34e6).toWellFormed()";
+
+pub struct Visit<'a> {
+    pub url: &'a Url,
+    pub cookies: Vec<(String, String)>,
+    pub proxy: Option<Url>,
+    pub referer: &'a str,
+    pub timeout_ms: u64,
+    pub wait_ms: u64,
+}
+
+impl Visit<'_> {
+    /// Each visit has a private context, so no cookie is written to the profile on disk.
+    pub async fn run(&self, browser: &Browser) -> Result<String> {
+        let visit = async {
+            let context =
+                browser.create_browser_context(CreateBrowserContextParams::default()).await.map_err(failed)?;
+            let target = CreateTargetParams {
+                browser_context_id: Some(context.clone()),
+                ..CreateTargetParams::new("about:blank")
+            };
+            let html = self.show(&browser.new_page(target).await.map_err(failed)?).await;
+            browser.dispose_browser_context(context).await.map_err(failed)?;
+            html
+        };
+        let limit = Duration::from_millis(self.timeout_ms + self.wait_ms) + Duration::from_secs(10);
+        timeout(limit, visit).await.map_err(|_| failed("it stopped answering"))?
+    }
+
+    async fn show(&self, page: &Page) -> Result<String> {
+        if let Some(proxy) = self.proxy.as_ref().filter(|proxy| !proxy.username().is_empty()) {
+            let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+            let credentials = chromiumoxide::auth::Credentials {
+                username: decoded(proxy.username()),
+                password: decoded(proxy.password().unwrap_or_default()),
+            };
+            page.authenticate(credentials).await.map_err(failed)?;
+        }
+        let cookie = |(name, value): &(String, String)| CookieParam {
+            url: Some(format!("https://{ARTICLE_HOST}/")),
+            secure: Some(true),
+            ..CookieParam::new(name, value)
+        };
+        if !self.cookies.is_empty() {
+            page.execute(SetCookiesParams::new(self.cookies.iter().map(cookie).collect())).await.map_err(failed)?;
+        }
+        let requests = page.event_listener::<EventRequestPaused>().await.map_err(failed)?;
+        let navigate = async {
+            let parameters = NavigateParams {
+                referrer: crate::text::non_empty(self.referer.to_owned()),
+                ..NavigateParams::new(self.url.as_str())
+            };
+            // This waits for every resource, and gives up after 30 s; only an error of the page's own request counts.
+            match page.execute(parameters).await.ok().and_then(|reply| reply.result.error_text) {
+                Some(error) => failed(error),
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            refusal = screen(page, requests) => Err(refusal),
+            failure = navigate => Err(failure),
+            html = self.filled(page) => html,
+        }
+    }
+
+    /// Waits until the body has content and has stopped growing.
+    async fn filled(&self, page: &Page) -> Result<String> {
+        let evaluate = async |script: &str| {
+            page.execute(EvaluateParams { return_by_value: Some(true), ..EvaluateParams::new(script) })
+                .await
+                .ok()?
+                .result
+                .result
+                .value
+        };
+        let mut deadline = Instant::now() + Duration::from_millis(self.timeout_ms);
+        let (mut last, mut has_loaded) = (-1, false);
+        while Instant::now() < deadline {
+            sleep(POLL).await;
+            let progress = evaluate(PROGRESS).await.and_then(|value| value.as_i64()).unwrap_or(-1);
+            if progress > 0 && progress == last {
+                break;
+            }
+            if progress >= 0 && !std::mem::replace(&mut has_loaded, true) {
+                deadline = Instant::now() + Duration::from_millis(self.wait_ms);
+            }
+            last = progress;
+        }
+        match evaluate(HTML).await {
+            Some(serde_json::Value::String(html)) if has_loaded => Ok(html),
+            _ => Err(failed(format!("the page did not load within {} ms", self.timeout_ms))),
+        }
+    }
+}
+
+/// Lets through only what the body needs from WeChat's own hosts. Returns if the page is sent to verification.
+async fn screen(page: &Page, mut requests: EventStream<EventRequestPaused>) -> Failure {
+    let mut navigations = 0;
+    while let Some(request) = requests.next().await {
+        let url = Url::parse(&request.request.url).ok().filter(|url| url.scheme() == "https");
+        let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
+        let is_wanted = match request.resource_type {
+            ResourceType::Document if url.as_ref().is_some_and(is_challenge) => return notice::refused(),
+            ResourceType::Document => {
+                navigations += 1;
+                navigations <= MAX_NAVIGATIONS && host == ARTICLE_HOST
+            }
+            ResourceType::Script | ResourceType::Stylesheet | ResourceType::Xhr | ResourceType::Fetch => {
+                host == ARTICLE_HOST || host.ends_with(".wx.qq.com")
+            }
+            _ => false,
+        };
+        // A request that the page has meanwhile dropped gives an error, which is of no interest.
+        if is_wanted {
+            let _ = page.execute(ContinueRequestParams::new(request.request_id.clone())).await;
+        } else {
+            let _ =
+                page.execute(FailRequestParams::new(request.request_id.clone(), ErrorReason::BlockedByClient)).await;
+        }
+    }
+    failed("it closed the page")
+}

@@ -1,0 +1,142 @@
+//! Finds the few parts of a page that matter by byte search. Nine tenths of a post is script that we never read.
+//!
+//! An article may quote any marker that we look for, so each match is checked to stand in a script or a tag.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use memchr::{memchr, memmem, memrchr, memrchr_iter};
+use scraper::{Html, Selector};
+
+use super::script::Value;
+use crate::document::html;
+use crate::text::{decode, non_empty, one_line};
+
+/// Look-alikes of a marker that are examined before the search gives up.
+const MAX_CANDIDATES: usize = 64;
+
+/// `window.cgiDataNew`, which current pages assign once. Only its script is checked to be UTF-8.
+pub fn data_object(page: &[u8]) -> Option<Value<'_>> {
+    const NAME: &[u8] = b"window.cgiDataNew";
+    let literals = memmem::find_iter(page, NAME)
+        .filter_map(|at| Some((at, page[at + NAME.len()..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())));
+    literals
+        .filter(|(_, literal)| literal.starts_with(b"{"))
+        .take(MAX_CANDIDATES)
+        .filter(|(at, _)| is_in_script(page, *at))
+        .take(3)
+        .find_map(|(_, literal)| {
+            let script = &literal[..memmem::find(literal, b"</script").unwrap_or(literal.len())];
+            Value::parse(simdutf8::basic::from_utf8(script).ok()?).filter(|data| *data != Value::Object(Vec::new()))
+        })
+}
+
+fn is_in_script(page: &[u8], at: usize) -> bool {
+    let edge = memrchr_iter(b'<', &page[..at])
+        .map(|open| &page[open + 1..])
+        .find(|tag| tag.starts_with(b"script") || tag.starts_with(b"/script"));
+    edge.is_some_and(|tag| tag.starts_with(b"script"))
+}
+
+/// A page whose other parts are decoded and parsed only when something asks for them.
+pub struct Source<'a> {
+    bytes: &'a [u8],
+    text: OnceCell<Cow<'a, str>>,
+    scripts: OnceCell<Vec<Range<usize>>>,
+    body_start: OnceCell<Option<usize>>,
+    head: OnceCell<Option<Html>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            text: OnceCell::new(),
+            scripts: OnceCell::new(),
+            body_start: OnceCell::new(),
+            head: OnceCell::new(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.get_or_init(|| decode(self.bytes, None).0)
+    }
+
+    /// Whether decoding changed the bytes, as it does for a page re-saved as UTF-16 or GBK.
+    pub fn was_recoded(&self) -> bool {
+        self.text().len() != self.bytes.len()
+    }
+
+    fn scripts(&self) -> &[Range<usize>] {
+        self.scripts.get_or_init(|| {
+            let page = self.text().as_bytes();
+            let (open, close) = (memmem::Finder::new("<script"), memmem::Finder::new("</script"));
+            let mut scripts: Vec<Range<usize>> = Vec::new();
+            let mut at = 0;
+            while let Some(start) = open.find(&page[at..]).map(|found| at + found) {
+                at = close.find(&page[start..]).map_or(page.len(), |length| start + length);
+                scripts.push(start..at);
+            }
+            scripts
+        })
+    }
+
+    /// The first value that a script assigns to `target`, such as `var ct`. Unrelated `var biz = null` lines exist.
+    pub fn assigned(&self, target: &str) -> Option<Value<'_>> {
+        let finder = memmem::Finder::new(target);
+        // Short scripts first: they hold the data, and the long ones are libraries.
+        let (short, long): (Vec<_>, Vec<_>) =
+            self.scripts().iter().map(|range| &self.text()[range.clone()]).partition(|script| script.len() < 100_000);
+        let sources = short.into_iter().chain(long).flat_map(|script| {
+            finder.find_iter(script.as_bytes()).map(move |at| script[at + target.len()..].trim_ascii_start())
+        });
+        let values = sources
+            .filter_map(|rest| rest.strip_prefix('=').filter(|value| !value.starts_with('=')))
+            .take(MAX_CANDIDATES)
+            .filter_map(Value::parse);
+        values.into_iter().find(|value| value.string().is_some() || !value.items().is_empty())
+    }
+
+    /// The page from the start tag of the element with this id on.
+    pub fn element(&self, id: &str) -> Option<&str> {
+        let page = self.text().as_bytes();
+        let start_tag = |at: usize| {
+            let before = &page[..at];
+            let name = before
+                .strip_suffix(b"\"")
+                .or_else(|| before.strip_suffix(b"'"))
+                .unwrap_or(before)
+                .strip_suffix(b"id=")?;
+            let is_whole = name.last()?.is_ascii_whitespace() && b"\"' >".contains(page.get(at + id.len())?);
+            let open = memrchr(b'<', name).filter(|&open| is_whole && memchr(b'>', &name[open..]).is_none())?;
+            let script = self.scripts().partition_point(|script| script.end <= open);
+            self.scripts().get(script).is_none_or(|script| open < script.start).then_some(open)
+        };
+        memmem::find_iter(page, id).take(16 * MAX_CANDIDATES).find_map(start_tag).map(|open| &self.text()[open..])
+    }
+
+    pub fn body(&self) -> Option<&str> {
+        let start =
+            self.body_start.get_or_init(|| self.element("js_content").map(|rest| self.text().len() - rest.len()));
+        start.map(|start| &self.text()[start..])
+    }
+
+    /// The `content` or else the text of the first match that has any, before the body.
+    pub fn in_head(&self, selector: &Selector) -> Option<String> {
+        let head = self
+            .head
+            .get_or_init(|| html::parse(&self.text()[..self.text().len() - self.body().map_or(0, str::len)]).ok());
+        head.as_ref()?.select(selector).find_map(|element| {
+            non_empty(html::attribute(element, "content").map_or_else(|| html::line_of(element), one_line))
+        })
+    }
+
+    /// A download that stopped early has no closing tags.
+    pub fn is_cut_off(&self) -> bool {
+        let page = self.text().as_bytes();
+        let after_scripts = &page[self.scripts().last().map_or(0, |script| script.end)..];
+        ["</html", "</body", "</HTML", "</BODY"].iter().all(|end| memmem::rfind(page, end.as_bytes()).is_none())
+            || after_scripts.is_empty()
+    }
+}
