@@ -1,0 +1,26 @@
+/** The command line: picks the command, and turns its end into an exit status. */
+import { createRequire } from 'node:module'
+import { messageOf, WechatScrapeError } from '../error.js'
+import { WEB_TOOL_NAMES } from '../settings.js'
+import { scrapeCommand } from './scrape.js'
+import { print, tell } from './terminal.js'
+
+const version = (): string => (createRequire(import.meta.url)('../../package.json') as { version: string }).version
+
+/** 0, 1 if anything failed, 2 for a wrong call. The other commands load on demand, to keep the common one's start short. */
+export async function main(args: string[]): Promise<number> {
+  const [first = '', ...rest] = args
+  const wantsHelp = args.includes('--help') || args.includes('-h')
+  const webTool = WEB_TOOL_NAMES.find(name => name === first.replaceAll('-', '_'))
+  try {
+    if (first === '--version' || first === '-v') print(version())
+    else if (first === 'mcp') await (await import('./mcp.js')).mcpCommand(rest, wantsHelp, version())
+    else if (webTool) await (await import('./web.js')).webCommand(webTool, rest, wantsHelp)
+    else return await scrapeCommand(args, wantsHelp)
+    return 0
+  } catch (error) {
+    const isWrongCall = error instanceof WechatScrapeError && error.code === 'bad_argument'
+    tell(`wechat-scrape: ${messageOf(error)}${isWrongCall ? ' See --help.' : ''}`)
+    return isWrongCall ? 2 : 1
+  }
+}

@@ -1,0 +1,125 @@
+/** The main command: links, saved pages or a search in, files out. */
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { addon, valueOf } from '../addon.js'
+import { messageOf } from '../error.js'
+import { Scraper } from '../services.js'
+import { resolveSettings, SCRAPE_SETTINGS, UNLIMITED, WEB_TOOL_NAMES } from '../settings.js'
+import { declared } from '../tools/definition.js'
+import { caveats, progressLine, searchLines, summary } from '../tools/scrape-text.js'
+import { SCRAPE_PARAMETERS } from '../tools/scrape.js'
+import type { ScrapeValue } from '../types.js'
+import { describe, type Flags, flagsOfParameters, flagsOfSettings, parse, wrongCall } from './flags.js'
+import { interruption, print, tell } from './terminal.js'
+
+/** A person at a terminal wants the whole album, with its images. */
+const SETTINGS = {
+  ...SCRAPE_SETTINGS,
+  saveImages: { ...SCRAPE_SETTINGS.saveImages, default: true },
+  maxArticles: { ...SCRAPE_SETTINGS.maxArticles, default: UNLIMITED, max: UNLIMITED },
+}
+
+const OPTIONS: Flags = {
+  from: { kind: 'list', about: 'A text file to take links from; - is standard input' },
+  json: { kind: 'switch', about: 'Print the whole result as JSON' },
+  ...flagsOfParameters(SCRAPE_PARAMETERS),
+}
+const SETTING_FLAGS: Flags = {
+  ...flagsOfSettings(SETTINGS),
+  maxArticles: { kind: 'number', about: 'Most articles to fetch (no limit)' },
+}
+
+const help = (): string => `Saves WeChat official-account (微信公众号) articles as Markdown.
+
+Usage
+  wechat-scrape [options] <link | saved-page.html | folder of saved pages>…
+  wechat-scrape [options] --from links.txt
+  wechat-scrape [options] --query "关键词" [--search-scrape-top 3]
+  wechat-scrape mcp [--help]          serve the tools over MCP
+  wechat-scrape <tool> <link>         read any web page; each tool has its own --help:
+                                      ${WEB_TOOL_NAMES.join(' ').replaceAll('_', '-')}
+
+Put a link in quotes if it has & in it. Saved articles are not fetched again, so repeat a
+command to continue it. File paths go to stdout and progress to stderr.
+Exit status: 0, 1 if any link failed, 2 for a wrong call.
+
+Options
+${describe(OPTIONS)}
+
+Settings
+${describe(SETTING_FLAGS)}`
+
+const isPage = (name: string): boolean => /\.(html?|mht(ml)?)$/i.test(name)
+
+/** The saved pages that an argument names; none if it is a link. */
+function pagesOf(argument: string): string[] | undefined {
+  const path = argument.startsWith('file://') ? fileURLToPath(argument) : argument
+  if (/:\/\/|weixin\.(qq|sogou)\.com\//.test(path) && !isOnDisk(path)) return undefined
+  if (!isOnDisk(path)) return isPage(path) ? [path] : undefined
+  if (!statSync(path).isDirectory()) return [path]
+  const pages = readdirSync(path).filter(isPage).sort()
+  if (pages.length === 0) throw wrongCall(`The folder ${path} holds no .html pages.`)
+  return pages.map(name => join(path, name))
+}
+
+function isOnDisk(path: string): boolean {
+  try {
+    return Boolean(statSync(path))
+  } catch {
+    return false
+  }
+}
+
+async function linksIn(source: string): Promise<string[]> {
+  let bytes: Uint8Array
+  try {
+    bytes = source === '-' ? await (await import('node:stream/consumers')).buffer(process.stdin) : readFileSync(source)
+  } catch (error) {
+    throw wrongCall(`--from cannot read ${source} (${messageOf(error)}).`)
+  }
+  const links = valueOf<string[]>(await addon().findLinks(bytes))
+  if (links.length === 0)
+    throw wrongCall(
+      `--from found no links in ${source}. It reads plain text, CSV, Markdown and HTML; save a workbook or document as one of those.`,
+    )
+  return links
+}
+
+function report(value: ScrapeValue, asJson: boolean): void {
+  const lines = asJson
+    ? [JSON.stringify(value, null, 2)]
+    : [...searchLines(value), ...new Set(value.articles.map(article => article.file))]
+  if (lines.length > 0) print(lines.join('\n'))
+  for (const article of value.articles) caveats(article).forEach(caveat => tell(`note ${article.file}: ${caveat}`))
+  for (const { file } of value.lists) if (file) tell(`contents ${file}`)
+  tell(
+    `${summary(value)}. ${value.advice ?? (value.pending > 0 ? 'Run the same command again to continue.' : '')}`.trim(),
+  )
+}
+
+export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise<number> {
+  if (wantsHelp || args.length === 0) {
+    ;(wantsHelp ? print : tell)(help())
+    return wantsHelp ? 0 : 2
+  }
+  const { values, positionals } = parse(args, { ...OPTIONS, ...SETTING_FLAGS })
+  const asJson = values['json'] === true
+  // Excerpts are shown only in the JSON.
+  const scraper = new Scraper(resolveSettings(SETTINGS, asJson ? values : { ...values, maxChars: 0 }))
+  const named = positionals.map(argument => ({ argument, pages: pagesOf(argument) }))
+  const listed = await Promise.all(((values['from'] ?? []) as string[]).map(linksIn))
+  const urls = [
+    ...named.filter(({ pages }) => !pages).map(({ argument }) => argument),
+    ...((values['urls'] ?? []) as string[]),
+    ...listed.flat(),
+  ]
+  try {
+    const call = { ...declared(SCRAPE_PARAMETERS, values), urls, pages: named.flatMap(({ pages }) => pages ?? []) }
+    const value = await scraper.scrape(call, { signal: interruption(), onProgress: event => tell(progressLine(event)) })
+    report(value, asJson)
+    return value.failures.length > 0 ? 1 : 0
+  } finally {
+    scraper.close()
+  }
+}

@@ -1,0 +1,102 @@
+// The tasks behind `npm run …`, in Node so that they run alike on Windows, macOS and Linux.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const [task, ...rest] = process.argv.slice(2)
+const MAX_ADDON_BYTES = 22e6
+
+function run(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit', ...options })
+  if (error)
+    console.error(
+      `${command} could not be started (${error.message}). Node 20+ and Rust (https://rustup.rs) are needed.`,
+    )
+  if (status !== 0) process.exit(status ?? 1)
+}
+
+const node = (args, options) => run(process.execPath, args, options)
+const npm = (args, options) => node([process.env.npm_execpath, ...args], options)
+/** What a build prints goes to stderr, so that stdout holds only the product's own output. */
+const toStderr = { stdio: ['inherit', 2, 2] }
+
+function tool(name, command, args) {
+  const { bin } = JSON.parse(readFileSync(join(root, 'node_modules', name, 'package.json'), 'utf8'))
+  node([join(root, 'node_modules', name, bin[command] ?? bin), ...args], toStderr)
+}
+
+function install(folder = root) {
+  const installed = join(folder, 'node_modules', '.package-lock.json')
+  if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(join(folder, 'package-lock.json')).mtimeMs) {
+    npm(['ci', '--ignore-scripts', '--include=dev', '--loglevel=error'], { cwd: folder, ...toStderr })
+  }
+}
+
+function compile(napiArgs = []) {
+  tool('@napi-rs/cli', 'napi', ['build', '--platform', '--release', '--no-js', ...napiArgs])
+  rmSync(join(root, 'lib'), { recursive: true, force: true })
+  tool('typescript', 'tsc', [])
+}
+
+const tasks = {
+  build(napiArgs) {
+    install()
+    compile(napiArgs)
+  },
+
+  /** Only an install from a git URL, or a first `npm install` in a clone, has anything to do here. */
+  prepare() {
+    if (!existsSync(join(root, 'lib'))) compile()
+  },
+
+  start(args) {
+    tasks.build()
+    const sample = [join(root, 'examples', 'sample.html'), '--no-save-images']
+    node([join(root, 'lib', 'bin.js'), ...(args.length > 0 ? args : sample)], { cwd: process.env.INIT_CWD ?? root })
+  },
+
+  test() {
+    tasks.build()
+    // napi always names the target; naming it here too lets both builds share their dependencies.
+    const target = /^host: (.+)$/m.exec(execFileSync('rustc', ['-vV'], { encoding: 'utf8' }))[1].trim()
+    run('cargo', ['test', '--release', '--locked', '--target', target])
+    const suites = readdirSync(join(root, 'tests')).filter(name => name.endsWith('.test.mjs'))
+    node(['--test', ...suites.map(name => join('tests', name))])
+  },
+
+  /** Needs a build first, for `index.d.ts`. */
+  lint() {
+    install()
+    for (const manifest of ['Cargo.toml', 'fuzz/Cargo.toml'])
+      run('cargo', ['fmt', '--check', '--manifest-path', manifest])
+    run('cargo', ['clippy', '--all-targets', '--locked', '--', '-D', 'warnings'])
+    tool('oxlint', 'oxlint', ['--deny-warnings'])
+    tool('prettier', 'prettier', ['--check', '--log-level=warn', '**/*.{ts,mjs}'])
+    tool('typescript', 'tsc', ['--noEmit'])
+  },
+
+  verify() {
+    tasks.lint()
+    tasks.test()
+    tasks.package()
+  },
+
+  package() {
+    run('git', ['diff', '--exit-code', '--', 'index.d.ts'])
+    tool('publint', 'publint', ['--strict'])
+    tool('@arethetypeswrong/cli', 'attw', ['--pack', '.', '--profile', 'esm-only'])
+    for (const name of readdirSync(root).filter(file => file.endsWith('.node'))) {
+      if (statSync(join(root, name)).size > MAX_ADDON_BYTES) throw new Error(`${name} is over ${MAX_ADDON_BYTES} bytes`)
+    }
+  },
+
+  bench(args) {
+    tasks.build()
+    install(join(root, 'bench'))
+    node([join(root, 'bench', 'run.mjs'), ...args], { cwd: process.env.INIT_CWD ?? root })
+  },
+}
+
+tasks[task](rest)
