@@ -57,7 +57,7 @@ export interface Reply {
   /** The value, or else the failure's `code` and `message`, as JSON. */
   json: string
   failed: boolean
-  /** A long text of the value, which is spared being escaped and parsed. */
+  /** A long text of the value, which is spared being escaped, and being recoded on the main thread. */
   text?: string
 }
 

@@ -66,8 +66,7 @@ const tasks = {
     node(['--test', ...suites.map(name => join('tests', name))])
   },
 
-  /** Needs a build first, for `index.d.ts`. */
-  lint() {
+    lint() {
     install()
     for (const manifest of ['Cargo.toml', 'fuzz/Cargo.toml'])
       run('cargo', ['fmt', '--check', '--manifest-path', manifest])
@@ -94,7 +93,11 @@ const tasks = {
 
   bench(args) {
     tasks.build()
-    install(join(root, 'bench'))
+    const bench = join(root, 'bench')
+    install(bench)
+    // On Node 20, npm passes over mdream's binary, which runs there all the same.
+    const binary = `@mdream/rust-${process.platform}-${process.arch}${{ linux: '-gnu', win32: '-msvc' }[process.platform] ?? ''}`
+    if (!existsSync(join(bench, 'node_modules', binary))) npm(['install', '--no-save', '--loglevel=error', `${binary}@1.7.2`], { cwd: bench, ...toStderr })
     node([join(root, 'bench', 'run.mjs'), ...args], { cwd: process.env.INIT_CWD ?? root })
   },
 }

@@ -86,6 +86,29 @@ pub fn is_cjk(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
+/// `char::is_alphanumeric`, without its table search for Chinese.
+pub fn is_letter_or_digit(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric()
+}
+
+/// The places of the ASCII punctuation. Chinese text has next to none, so eight bytes are passed at a time.
+pub fn ascii_signs(text: &str) -> impl Iterator<Item = usize> {
+    const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            while bytes[at..].first_chunk().is_some_and(|chunk| u64::from_ne_bytes(*chunk) & HIGH_BITS == HIGH_BITS) {
+                at += 8;
+            }
+            let byte = bytes.get(at)?;
+            at += 1;
+            if byte.is_ascii_punctuation() {
+                return Some(at - 1);
+            }
+        }
+    })
+}
+
 /// The first 80 bits of the SHA-256, in hex. Saved files hold these, so the method cannot change.
 pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes)[..10].iter().map(|byte| format!("{byte:02x}")).collect()

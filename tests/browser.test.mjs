@@ -14,10 +14,10 @@ const skip =
   (process.platform !== 'linux' || isMissing('chromium') || isMissing('certutil')) &&
   'needs chromium and certutil, on Linux'
 
-const lateShell = (script = '') =>
+const lateShell = () =>
   olderPost(
     '',
-    `${script}; setTimeout(() => { document.querySelector('#js_content').innerHTML = '<p>${PROSE}</p>' }, 400)`,
+    `setTimeout(() => { document.querySelector('#js_content').innerHTML = '<p>${PROSE}</p>' }, 400)`,
   )
 const isFromBrowser = ({ headers }) => headers.accept?.includes('image/avif')
 const AUTO = { renderer: 'auto' }
@@ -56,8 +56,8 @@ describe('with Chromium', { skip }, () => {
   test('a shell whose body arrives late is filled, with the same identity, by one browser that goes with the plugin', async t => {
     site.serve(() => lateShell())
     const { scrape, fiber } = await mounted(t, { ...AUTO, cookie: 'sid=42', userAgent: 'Reader/1' })
-    const [article] = (await scrape({ url: shortLink(1) })).articles
-    assert.deepEqual([article.excerpt, article.rendered], [PROSE, true])
+    const { articles, failures } = await scrape({ url: shortLink(1) })
+    assert.deepEqual([failures, articles[0]?.excerpt, articles[0]?.rendered], [[], PROSE, true])
     const { headers } = site.articleRequests().find(isFromBrowser)
     assert.deepEqual([headers['user-agent'], headers.cookie], ['Reader/1', 'sid=42'])
     const first = profilesLeft()

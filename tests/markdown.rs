@@ -221,6 +221,9 @@ proptest! {
         let tree = [Block::paragraph(line.collect())];
         let source = markdown::write(&tree);
         prop_assert!(source.lines().all(|line| line.encode_utf16().count() <= 2000));
-        prop_assert!(Shown::of_markdown(&source) == Shown::of_tree(&tree));
+        let (read, written) = (Shown::of_markdown(&source).0, Shown::of_tree(&tree).0);
+let same = read.iter().zip(&written).take_while(|(a, b)| a == b).count();
+let around = |shown: &[(char, u8)]| shown.iter().skip(same.saturating_sub(6)).take(16).map(|(c, marks)| format!("{c}{marks} ")).collect::<String>();
+prop_assert!(read == written, "{} became {}in {source:?}", around(&written), around(&read));
     }
 }

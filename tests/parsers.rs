@@ -118,7 +118,7 @@ fn as_json(value: &Value<'_>) -> Json {
     }
 }
 
-/// The tree as HTML, without the comments that our scanner leaves out.
+/// The tree as HTML, without comments, whose text our scanner leaves out.
 fn serialised(mut dom: scraper::Html) -> String {
     let comments: Vec<_> = dom.tree.nodes().filter(|node| node.value().is_comment()).map(|node| node.id()).collect();
     comments.into_iter().for_each(|id| dom.tree.get_mut(id).unwrap().detach());

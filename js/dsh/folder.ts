@@ -45,10 +45,11 @@ export async function openFolder(
     )
   requirePolicy(ctx)
   const policy = ctx.get('sandboxPolicy')?.resolve(agent ? { session: agent.session } : {})
-  const { displayPath } = await fs.resolve(outputDir, {
+  const root = await fs.resolve(outputDir, {
     cwd: policy?.workspaceRoot ?? agent?.session.header?.cwd,
     signal,
   })
+  const { displayPath } = root
   const separator = /^([a-z]:\\|\\\\)/i.test(displayPath) ? '\\' : '/'
   const display = displayPath.endsWith(separator) ? displayPath : displayPath + separator
   const access: Access = {
@@ -56,7 +57,7 @@ export async function openFolder(
     shell: ctx.get('shell'),
     policy,
     signal,
-    locate: path => fs.resolve(display + path, { signal }),
+    locate: async path => (path ? fs.resolve(display + path, { signal }) : root),
   }
   if (writes) await requireWritable(access, displayPath)
   const failed = (error: unknown): StoreReply => ({

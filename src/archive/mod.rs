@@ -56,6 +56,7 @@ pub struct Archive {
     /// Something besides us has changed the folder since the index was complete.
     is_stale: AtomicBool,
     has_scanned: AtomicBool,
+    has_state_folder: AtomicBool,
     /// Held while we change or list the folder, so that our own changes are not taken for another's.
     folder: tokio::sync::Mutex<()>,
 }
@@ -63,13 +64,14 @@ pub struct Archive {
 impl Archive {
     pub async fn open(store: Arc<dyn Store>) -> Result<Self> {
         let stored = store.read(&format!("{STATE_FOLDER}/{INDEX}")).await.ok().flatten();
+        let has_state_folder = stored.is_some().into();
         let index = stored.map(|stored| Index::load(&stored.bytes)).unwrap_or_default();
         let is_stale = index.stamp != Some(store.version("").await?.unwrap_or_default());
         Ok(Self {
             store,
             index: Mutex::new(index),
             is_stale: is_stale.into(),
-            has_scanned: false.into(),
+            has_scanned: false.into(), has_state_folder,
             folder: tokio::sync::Mutex::default(),
         })
     }
@@ -191,6 +193,14 @@ impl Archive {
         lock(&self.index).withdrawn.get(key).cloned()
     }
 
+    /// Writes into the state folder. Only creating that folder changes the output folder, so only the first write is tracked.
+    pub async fn write_hidden(&self, name: &str, text: String, guard: Guard) -> Result<()> {
+        let write = self.store.write(&format!("{STATE_FOLDER}/{name}"), text, guard);
+        if self.has_state_folder.load(Ordering::Relaxed) { write.await } else { self.tracking(write).await }?;
+        self.has_state_folder.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
     /// State that is missing or damaged is no state.
     pub async fn read_state<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_slice(&self.store.read(&format!("{STATE_FOLDER}/{name}")).await.ok()??.bytes).ok()
@@ -199,7 +209,7 @@ impl Archive {
     /// Failing to write a cache costs only time later, so it fails nothing.
     pub async fn write_state(&self, name: &str, state: &impl Serialize) {
         let text = serde_json::to_string(state).unwrap_or_default();
-        let _ = self.tracking(self.store.write(&format!("{STATE_FOLDER}/{name}"), text, Guard::None)).await;
+        let _ = self.write_hidden(name, text, Guard::None).await;
     }
 
     /// Stores the index. A call that saved nothing into an empty folder leaves no trace.
@@ -213,7 +223,7 @@ impl Archive {
                 }
                 serde_json::to_string(&*index).unwrap_or_default()
             };
-            let _ = self.tracking(self.store.write(&format!("{STATE_FOLDER}/{INDEX}"), text, Guard::None)).await;
+            let _ = self.write_hidden(INDEX, text, Guard::None).await;
         }
     }
 }

@@ -3,13 +3,12 @@
 //! Sentences are ranked by BM25 over Latin words and pairs of Chinese characters, which need no
 //! dictionary and match names that none would hold.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::regex;
-use crate::text::{is_cjk, prefix};
+use crate::text::{is_cjk, is_letter_or_digit, prefix};
 
 const GAP: &str = "[…]";
 /// Longer sentences are cut at a clause, so that one cannot fill the budget.
@@ -67,7 +66,7 @@ pub fn focus(text: &str, query: &str, max_chars: Option<usize>) -> Digest {
 
 fn split(text: &str, longest: usize) -> Vec<Sentence<'_>> {
     let mut sentences = Vec::new();
-    for line in text.lines().map(str::trim).filter(|line| line.chars().any(char::is_alphanumeric)) {
+    for line in text.lines().map(str::trim).filter(|line| line.chars().any(is_letter_or_digit)) {
         let (mut start, mut chars, mut ended) = (0, 0, false);
         let mut last = ' ';
         for (at, c) in line.char_indices() {
@@ -102,7 +101,7 @@ fn terms(text: &str, mut visit: impl FnMut(&str, f32)) {
     let mut word_start = None;
     let mut previous_cjk = None;
     for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-        if c.is_alphanumeric() && !is_cjk(c) {
+        if is_letter_or_digit(c) && !is_cjk(c) {
             word_start.get_or_insert(at);
         } else if let Some(start) = word_start.take() {
             visit(stem(&text[start..at]), 1.5);
@@ -128,7 +127,7 @@ fn stem(word: &str) -> &str {
 
 /// The sentences worth keeping, in the order in which they earn their place, and the relevance. None if nothing matches.
 fn rank(sentences: &[Sentence<'_>], query: &str) -> (Vec<usize>, f64) {
-    let mut wanted: HashMap<String, usize, foldhash::fast::RandomState> = HashMap::default();
+    let mut wanted: HashMap<String, usize> = HashMap::default();
     let mut weights = Vec::new();
     terms(query, |term, weight| {
         if weights.len() < MAX_TERMS && !wanted.contains_key(term) && !STOP_WORDS.split(' ').any(|word| word == term) {

@@ -20,6 +20,8 @@ use crate::wechat::link::{self, ARTICLE_HOST};
 use crate::wechat::page::MAX_PAGE_BYTES;
 use crate::wechat::{notice, sogou};
 
+const USUAL_POST_BYTES: usize = 4 << 20;
+
 /// Requests in flight to hosts that have no gate, for the whole process.
 static UNPACED: Semaphore = Semaphore::const_new(8);
 
@@ -219,7 +221,9 @@ impl Client {
             }
             let truncate_at = request.truncate_at.filter(|&bytes| bytes == 0 || url.host_str() != Some(ARTICLE_HOST));
             let max_bytes = truncate_at.unwrap_or(MAX_PAGE_BYTES);
-            let (mut body, mut truncated) = (Vec::new(), false);
+            // Growing to the size of a post would copy it several times; memory that stays unused is never touched.
+let expected = if url.path().starts_with("/s") && url.host_str() == Some(ARTICLE_HOST) { USUAL_POST_BYTES } else { 0 };
+let (mut body, mut truncated) = (Vec::with_capacity(expected), false);
             while !truncated
                 && max_bytes > 0
                 && !response.status().is_redirection()

@@ -7,13 +7,16 @@ mod host_store;
 mod pure;
 mod services;
 
-use napi::bindgen_prelude::create_custom_tokio_runtime;
+use napi::bindgen_prelude::{Utf16String, create_custom_tokio_runtime};
 use napi_derive::{module_init, napi};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::failure::{Code, Failure, Result};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Network work is light; parsing and disk work run on the blocking threads.
 #[module_init]
@@ -37,17 +40,24 @@ pub struct Reply {
     /// The value, or else the failure's `code` and `message`, as JSON.
     pub json: String,
     pub failed: bool,
-    /// A long text of the value, which is spared being escaped and parsed.
-    pub text: Option<String>,
+    /// A long text of the value, which is spared being escaped, and being recoded on the main thread.
+    pub text: Option<Utf16String>,
 }
 
 impl Reply {
     fn of(result: Result<(impl Serialize, Option<String>)>) -> Self {
         match result {
-            Ok((value, text)) => Self { json: to_json(&value), failed: false, text },
+            Ok((value, text)) => Self { json: to_json(&value), failed: false, text: text.map(|text| to_utf16(&text)) },
             Err(failure) => Self { json: to_json(&failure), failed: true, text: None },
         }
     }
+}
+
+fn to_utf16(text: &str) -> Utf16String {
+    let mut units = vec![0; text.len()];
+    let length = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
+    units.truncate(length);
+    units.into()
 }
 
 /// Absent facts are left out.

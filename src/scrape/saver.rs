@@ -10,7 +10,7 @@ use super::outcome::{FailureReport, Listener, Progress, Reported, Status};
 use super::{Arguments, Scraper};
 use crate::archive::record::{ListedImage, Record};
 use crate::archive::store::Guard;
-use crate::archive::{Archive, Copy, Created, STATE_FOLDER};
+use crate::archive::{Archive, Copy, Created};
 use crate::document::Format;
 use crate::document::focus::focus;
 use crate::failure::{Code, Result};
@@ -229,8 +229,8 @@ impl<'a> Saver<'a> {
         if !article.removed.is_empty() {
             let text =
                 format!("{:#}\n", json!({ "title": article.facts.title, "id": identity, "removed": article.removed }));
-            let path = format!("{STATE_FOLDER}/removed/{identity}-{}.json", &fingerprint(&text)[..8]);
-            self.archive.tracking(self.archive.store.write(&path, text, Guard::Absent)).await?;
+            let path = format!("removed/{identity}-{}.json", &fingerprint(&text)[..8]);
+            self.archive.write_hidden(&path, text, Guard::Absent).await?;
             record.set("removedBlocks", article.removed.len());
         }
         Ok(())

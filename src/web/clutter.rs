@@ -1,9 +1,8 @@
 //! What surrounds an article without being part of it. Readability finds the right container, but
 //! keeps the bylines, share bars, galleries and teasers inside it.
 
-use std::collections::HashMap;
-
 use ego_tree::NodeId;
+use foldhash::HashMap;
 use scraper::{ElementRef, Html, Node};
 
 use crate::document::html::{attribute, line_of};
@@ -99,7 +98,7 @@ pub fn strip(dom: &Html) -> String {
 
 struct Stripper {
     /// Bytes of running text in each element: text outside links, in runs long enough to be sentences.
-    prose: HashMap<NodeId, usize, foldhash::fast::RandomState>,
+    prose: HashMap<NodeId, usize>,
     page_prose: usize,
     out: String,
 }

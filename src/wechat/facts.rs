@@ -113,7 +113,8 @@ impl Lookup<'_> {
                     .find_map(|scope| self.source.assigned(&format!("{scope}{name}"))?.text())
             })
         };
-        let biz = part("bizuin", "biz");
+        let biz =
+            own_link.as_ref().and_then(|link| link::parameter(&link.url, "__biz")).or_else(|| part("bizuin", "biz"));
         let by_parts = || link::identity(biz.as_ref()?, &part("mid", "mid")?, &part("idx", "idx")?);
         let seconds = self
             .find("ori_create_time", &["var ct", "window.ct", "d.ct"], None)

@@ -79,7 +79,12 @@ impl<'a> Parser<'a> {
     /// The next byte that is not white space or comment.
     fn peek(&mut self) -> Option<u8> {
         loop {
-            self.at = self.source.len() - self.rest().trim_ascii_start().len();
+            let mut rest = self.rest();
+            // The data is indented deeply.
+            while let Some(after) = rest.strip_prefix(b"        ").or_else(|| rest.strip_prefix(b"\n")) {
+                rest = after;
+            }
+            self.at = self.source.len() - rest.trim_ascii_start().len();
             self.at += match self.rest() {
                 [b'/', b'/', comment @ ..] => 2 + memchr(b'\n', comment)?,
                 [b'/', b'*', comment @ ..] => 4 + memchr::memmem::find(comment, b"*/")?,
@@ -88,15 +93,19 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn eat(&mut self, token: &str) -> bool {
-        let found = self.peek().is_some() && self.rest().starts_with(token.as_bytes());
-        self.at += if found { token.len() } else { 0 };
+    fn eat(&mut self, sign: u8) -> bool {
+        let found = self.peek() == Some(sign);
+        self.at += usize::from(found);
         found
     }
 
     fn word(&mut self) -> &'a str {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_$.-".contains(byte)).count();
+        self.at += self
+            .rest()
+            .iter()
+            .take_while(|byte| matches!(byte, b'a'..=b'z' | b'_' | b'A'..=b'Z' | b'0'..=b'9' | b'$' | b'.' | b'-'))
+            .count();
         &self.source[start..self.at]
     }
 
@@ -104,7 +113,9 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, depth: u8) -> Option<Value<'a>> {
         let mut value = self.operand(depth)?;
         loop {
-            if self.eat("||") {
+            let next = self.peek();
+            if self.rest().starts_with(b"||") {
+                self.at += 2;
                 let other = self.operand(depth)?;
                 if matches!(value, Value::Unknown | Value::String("")) {
                     value = other;
@@ -112,9 +123,10 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let before = self.at;
-            match self.peek() {
+            match next {
+                Some(b'*') => self.at += 1,
+                Some(b'.' | b'(') => {}
                 // A statement may end without a semicolon.
-                Some(b'*' | b'.' | b'(') if depth == 0 => self.at += usize::from(self.rest()[0] == b'*'),
                 _ if depth == 0 => return Some(value),
                 Some(b',' | b';' | b'}' | b']' | b')') => return Some(value),
                 _ => {}
@@ -133,10 +145,10 @@ impl<'a> Parser<'a> {
         }
         match self.peek()? {
             b'\'' | b'"' => self.string().map(Value::String),
-            b'[' => self.sequence("]", |parser| parser.expression(depth + 1)).map(Value::Array),
-            b'{' => self.sequence("}", |parser| parser.field(depth + 1)).map(Value::Object),
+            b'[' => self.sequence(b']', |parser| parser.expression(depth + 1)).map(Value::Array),
+            b'{' => self.sequence(b'}', |parser| parser.field(depth + 1)).map(Value::Object),
             b'(' => {
-                Some(self.sequence(")", |parser| parser.expression(depth + 1))?.into_iter().next().unwrap_or_default())
+                Some(self.sequence(b')', |parser| parser.expression(depth + 1))?.into_iter().next().unwrap_or_default())
             }
             _ => Some(match self.word() {
                 "JsDecode" | "htmlDecode" => return self.operand(depth + 1),
@@ -147,12 +159,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn sequence<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    fn sequence<T>(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         self.at += 1;
         let mut items = Vec::new();
         while !self.eat(close) {
             items.push(item(self)?);
-            if !self.eat(",") && !self.eat(";") && self.peek()? != close.as_bytes()[0] {
+            if !self.eat(b',') && !self.eat(b';') && self.peek()? != close {
                 return None;
             }
         }
@@ -161,7 +173,7 @@ impl<'a> Parser<'a> {
 
     fn field(&mut self, depth: u8) -> Option<(&'a str, Value<'a>)> {
         let key = if matches!(self.peek()?, b'\'' | b'"') { self.string()? } else { self.word() };
-        self.eat(":");
+        self.eat(b':');
         Some((key, self.expression(depth)?))
     }
 

@@ -19,7 +19,14 @@ const MAX_CANDIDATES: usize = 64;
 /// `window.cgiDataNew`, which current pages assign once. Only its script is checked to be UTF-8.
 pub fn data_object(page: &[u8]) -> Option<Value<'_>> {
     const NAME: &[u8] = b"window.cgiDataNew";
-    let literals = memmem::find_iter(page, NAME)
+    // It stands near the start or near the end, so the libraries between are searched last.
+    let head = page.len().min(400_000);
+    let tail = page.len().saturating_sub(900_000).max(head);
+    let finder = memmem::Finder::new(NAME);
+    let places = [0..head, tail..page.len(), head..tail].into_iter().flat_map(|part| {
+        finder.find_iter(&page[part.start..page.len().min(part.end + NAME.len() - 1)]).map(move |at| part.start + at)
+    });
+    let literals = places
         .filter_map(|at| Some((at, page[at + NAME.len()..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())));
     literals
         .filter(|(_, literal)| literal.starts_with(b"{"))

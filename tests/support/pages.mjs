@@ -57,7 +57,7 @@ export function post({
   }
   return `<!DOCTYPE html><html><head><title></title><script>var tips = ['已被删除', '请在微信中打开', 'verify']; if (false) location.href = '/';${script}</script></head>
 <body><div id="js_content" style="visibility: hidden;">${dom}</div>
-<script>try { window.cgiDataNew = ${literal(fields, wrapped)}; } catch (e) {}</script></body></html>`
+<script>var JsDecode = text => text; try { window.cgiDataNew = ${literal(fields, wrapped)}; } catch (e) {}</script></body></html>`
 }
 
 /** A post in the template that has only variables. */
@@ -67,7 +67,7 @@ export const olderPost = (
 ) => `<!DOCTYPE html><html><head><meta property="og:title" content="旧模板" /><meta name="author" content="编辑部" />
 <script>var biz = null; var biz = "" || "${BIZ}"; var mid = "" || "" || "77"; var idx = "" || "2";</script></head>
 <body><h1 id="activity-name">旧模板</h1><div class="rich_media_content" id="js_content" style="visibility: hidden;">${body}</div><div>页脚</div>
-<script>var nickname = htmlDecode("山野笔记"); var ct = "1521515999"; var msg_title = '旧&amp;模板'.html(false);${script}</script></body></html>`
+<script>var nickname = htmlDecode("山野笔记"); var ct = "1521515999"; var msg_title = '旧&amp;模板'.html(false);</script><script>${script}</script></body></html>`
 
 export const notice = heading =>
   `<html><body><div class="weui-msg"><h2 class='weui-msg__title warn'> ${heading} </h2></div></body></html>`

@@ -2,7 +2,7 @@
 
 use super::reader::Context;
 use crate::document::{Block, Content, Inline, Look, Marks};
-use crate::text::is_invisible;
+use crate::text::{is_invisible, is_letter_or_digit};
 
 #[derive(Default)]
 pub struct Flow {
@@ -50,7 +50,7 @@ impl Flow {
             return;
         }
         let size = context.size.round() as u8;
-        if self.look.is_none_or(|look| size < look.size) && word.chars().any(char::is_alphanumeric) {
+        if self.look.is_none_or(|look| size < look.size) && word.chars().any(is_letter_or_digit) {
             self.look = Some(Look { size, centered: context.centered });
         }
         self.close_gap(context);

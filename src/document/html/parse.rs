@@ -120,7 +120,7 @@ impl<'a> Scanner<'a> {
         &self.html[start..self.at]
     }
 
-    /// Hands over the text before the next tag and returns that tag. Comments and declarations are passed over.
+    /// Hands over the text before the next tag and returns that tag. Comments and declarations lose their text.
     fn next_tag(&mut self) -> Option<Tag> {
         let mut from = self.at;
         loop {
@@ -140,6 +140,7 @@ impl<'a> Scanner<'a> {
                 self.at += 2;
                 let end: &[u8] = if !is_end && self.html[open..].starts_with("<!--") { b"-->" } else { b">" };
                 self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |found| found + end.len());
+                let _ = self.builder.process_token(Token::CommentToken(StrTendril::new()), 1);
                 from = self.at;
             } else {
                 from = open + 1;

@@ -1,8 +1,8 @@
 //! Walks a DOM and decides what each element is to a reader.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use scraper::{ElementRef, Node};
 use url::Url;
 
@@ -83,7 +83,7 @@ impl Context {
 pub struct Reader<'a> {
     base: Option<&'a Url>,
     /// A body repeats a few dozen styles thousands of times.
-    styles: HashMap<&'a str, Style<'a>, foldhash::fast::RandomState>,
+    styles: HashMap<&'a str, Style<'a>>,
 }
 
 impl<'a> Reader<'a> {

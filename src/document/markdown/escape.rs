@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::document::{Content, Inline, Marks};
+use crate::text::ascii_signs;
 
 /// The signs that could pair up within one paragraph. A lone `*`, `_`, `~`, `$` or backtick is harmless.
 #[derive(Clone, Copy)]
@@ -37,9 +38,8 @@ impl Hazards {
             tildes += usize::from(inline.marks.has(Marks::STRIKE));
             dollars += usize::from(matches!(inline.content, Content::Math(_)));
             backticks += usize::from(matches!(inline.content, Content::Code(_)));
-            for byte in
-                inline.image().map_or(inline.as_str(), |image| &image.alt).bytes().filter(u8::is_ascii_punctuation)
-            {
+            let text = inline.image().map_or(inline.as_str(), |image| &image.alt);
+            for byte in ascii_signs(text).map(|at| text.as_bytes()[at]) {
                 match byte {
                     b'*' => stars += 1,
                     b'_' => underscores += 1,
@@ -76,7 +76,7 @@ pub struct Surroundings {
 pub fn text(text: &str, around: Surroundings, out: &mut String) {
     let Surroundings { hazards, in_link, after } = around;
     let mut at = 0;
-    while let Some(found) = text.as_bytes()[at..].iter().position(u8::is_ascii_punctuation) {
+    while let Some(found) = ascii_signs(&text[at..]).next() {
         out.push_str(&text[at..at + found]);
         at += found;
         let sign = char::from(text.as_bytes()[at]);
@@ -160,36 +160,14 @@ pub fn line_start(out: &mut String, start: usize, hazards: Hazards) {
         Some(b'-' | b'+' | b'*') if ends_marker(&line[1..]) => 0,
         Some(b'-' | b'|' | b':') if only(b"-|: ") && line.contains('-') => 0,
         Some(b'=') if only(b"=") => 0,
-        Some(b'[')
-            if ["[ ] ", "[x] ", "[X] ", "[!"].iter().any(|opening| line.starts_with(opening))
-                && !line.starts_with("[![")
-                && !starts_with_link(line) =>
-        {
-            0
-        }
-        Some(b'[') if hazards.definition && !starts_with_link(line) => 0,
+        Some(b'[') if ["[ ] ", "[x] ", "[X] ", "[!"].iter().any(|opening| line.starts_with(opening)) => 0,
+        Some(b'[') if hazards.definition => 0,
         Some(b'0'..=b'9') if after_digits.strip_prefix(['.', ')']).is_some_and(ends_marker) => {
             line.len() - after_digits.len()
         }
         _ => return,
     };
     out.insert(start + at, '\\');
-}
-
-/// Whether the bracket that opens `line` is one of our links. In page text, `](` is always escaped.
-fn starts_with_link(line: &str) -> bool {
-    let mut depth = 0;
-    let mut bytes = line.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => _ = bytes.next(),
-            b'[' => depth += 1,
-            b']' if depth == 1 => return bytes.next() == Some(b'('),
-            b']' => depth -= 1,
-            _ => {}
-        }
-    }
-    false
 }
 
 /// An address as it can stand between a link's parentheses.

@@ -9,6 +9,7 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use super::escape::{self, Hazards, Surroundings};
 use super::longest_run;
 use crate::document::{Content, Inline, Marks};
+use crate::text::is_letter_or_digit;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -125,7 +126,8 @@ impl Writer<'_> {
         }
         if let (Some(first), Some(last)) = (core.first(), core.last()) {
             let is_bare = |piece: &Piece<'_>| piece.is_text() && !starts_markup(piece, inner);
-            let edge = |piece: &Piece<'_>, c: Option<char>| c.filter(|_| is_bare(piece)).unwrap_or('<');
+            let edge =
+                |piece: &Piece<'_>, c: Option<char>| c.filter(|c| is_bare(piece) || c.is_whitespace()).unwrap_or('<');
             // A web address may get angle brackets, which are punctuation too.
             let has_address = core.iter().any(|piece| piece.text.contains("://"));
             let flanks = |inside: char, outside| {
@@ -235,7 +237,7 @@ fn peel<'a>(
 
 /// What any CommonMark parser might count as punctuation: since 0.31 that includes symbols.
 fn is_punctuation(c: char) -> bool {
-    !c.is_alphanumeric()
+    !is_letter_or_digit(c)
         && matches!(c.general_category_group(), GeneralCategoryGroup::Punctuation | GeneralCategoryGroup::Symbol)
 }
 
@@ -245,7 +247,7 @@ fn gives_way(outside: Option<char>) -> bool {
         c.is_whitespace()
             || c.is_ascii_punctuation()
             || (c <= '\u{ffff}'
-                && !c.is_alphanumeric()
+                && !is_letter_or_digit(c)
                 && c.general_category_group() == GeneralCategoryGroup::Punctuation)
     })
 }

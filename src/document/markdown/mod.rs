@@ -51,7 +51,10 @@ fn paragraph(inlines: &[Inline], out: &mut String) {
         wrap::write_line(line, out, &|part, out| {
             let start = out.len();
             inline::write(part, Place::Paragraph, Marks::NONE, hazards, out);
-            escape::line_start(out, start, hazards);
+            // A link's own bracket opens no block.
+            if part.first().is_some_and(|first| first.link.is_none()) {
+                escape::line_start(out, start, hazards);
+            }
         });
     }
 }

@@ -3,6 +3,7 @@
 use super::phrases::{self, Wording};
 use super::{Filter, Owner, Removal, Rule};
 use crate::document::{Block, CardKind, Content, Inline, text_of};
+use crate::text::is_letter_or_digit;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
@@ -162,9 +163,7 @@ fn of_runs<'a>(inlines: &'a [Inline], filter: &Filter) -> Line<'a> {
         }
     } else if images().next().is_some() && !could_be_qr {
         Role::Prose
-    } else if !inlines
-        .iter()
-        .any(|inline| inline.as_str().chars().any(char::is_alphanumeric) || inline.image().is_some())
+    } else if !inlines.iter().any(|inline| inline.as_str().chars().any(is_letter_or_digit) || inline.image().is_some())
     {
         Role::Ornament
     } else if linked > 0 && (linked * 5 >= line.chars * 3 || (inlines[0].link.is_some() && line.chars - linked <= 30)) {

@@ -1,5 +1,8 @@
 //! What a short line says, going by its words alone: Chinese in both scripts, and English.
 
+use crate::text::is_letter_or_digit;
+use std::sync::LazyLock;
+
 use crate::regex;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,19 +31,15 @@ const SIMPLIFIED: &str = "關关註注點点擊击藍蓝掃扫碼码維维長长
 
 /// Lower case, simplified, and without the spaces that spread a Chinese title out.
 fn normalise(text: &str) -> String {
-    static PAIRS: std::sync::LazyLock<Vec<(char, char)>> = std::sync::LazyLock::new(|| {
-        let mut pairs: Vec<_> = SIMPLIFIED.chars().step_by(2).zip(SIMPLIFIED.chars().skip(1).step_by(2)).collect();
-        pairs.sort_unstable();
-        pairs
-    });
-    let simplify =
-        |c: char| PAIRS.binary_search_by_key(&c, |pair| pair.0).map_or(c.to_ascii_lowercase(), |at| PAIRS[at].1);
-    text.chars().filter(|c| !"「」『』“”\"【】《》{}[]".contains(*c)).map(simplify).collect()
+    static PAIRS: LazyLock<foldhash::HashMap<char, char>> =
+        LazyLock::new(|| SIMPLIFIED.chars().step_by(2).zip(SIMPLIFIED.chars().skip(1).step_by(2)).collect());
+    let simplify = |c: char| PAIRS.get(&c).copied().unwrap_or(c.to_ascii_lowercase());
+    text.chars().filter(|c| !matches!(c, '《'..='】' | '“' | '”' | '"' | '{' | '}' | '[' | ']')).map(simplify).collect()
 }
 
 pub fn read(text: &str) -> Wording {
     let normal = normalise(text);
-    let bare: String = normal.chars().filter(|c| c.is_alphanumeric()).collect();
+    let bare: String = normal.chars().filter(|&c| is_letter_or_digit(c)).collect();
     let is_reference = text.strip_prefix('[').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if is_reference || text.starts_with("http") || is_credit(&bare) {
         Wording::Credit
@@ -170,11 +169,11 @@ const CUES: &[&str] = &[
 
 /// A line is a call if the sentences that are calls make up most of it.
 fn call_to_action(normal: &str) -> Wording {
-    if !CUES.iter().any(|cue| normal.contains(cue)) || is_narrative(normal) {
+    if !regex!(&CUES.join("|")).is_match(normal) || is_narrative(normal) {
         return Wording::Ordinary;
     }
     let letters = |text: &str| {
-        text.chars().filter(|c| c.is_alphanumeric()).map(|c| if c.is_ascii() { 1 } else { 3 }).sum::<usize>() / 3
+        text.chars().filter(|&c| is_letter_or_digit(c)).map(|c| if c.is_ascii() { 1 } else { 3 }).sum::<usize>() / 3
     };
     let (mut calling, mut strongest) = (0, Wording::Ordinary);
     for sentence in normal.split(['。', '！', '？', '!', '?']).flat_map(|sentence| sentence.split(". ")) {
@@ -208,7 +207,7 @@ fn call_to_action(normal: &str) -> Wording {
 }
 
 fn trim_signs(clause: &str) -> &str {
-    clause.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end_matches(|c: char| !c.is_alphanumeric())
+    clause.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end_matches(|c: char| !is_letter_or_digit(c))
 }
 
 /// Sentences that tell of prompts, or warn against them.

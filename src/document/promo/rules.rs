@@ -14,6 +14,8 @@ const FOOTER_CHARS: usize = 420;
 const ARTICLE_CHARS: usize = 200;
 /// An account's description of itself is long, so it is looked for among this many lines.
 const LAST_LINES: usize = 24;
+/// Neither zone is longer, however little its lines count.
+const MAX_ZONE_LINES: usize = 200;
 const SLOGAN_CHARS: usize = 30;
 const MAX_SWEPT_CHARS: usize = 90;
 
@@ -29,7 +31,7 @@ struct Judge<'a> {
 pub fn judge(lines: &[Line<'_>]) -> Vec<Option<Rule>> {
     let passing = |limit: usize, weight: fn(&Line<'_>) -> usize, lines: &mut dyn Iterator<Item = &Line<'_>>| {
         let mut sum = 0;
-        lines.take_while(|line| (sum += weight(line), sum <= limit).1).count()
+        lines.take(MAX_ZONE_LINES).take_while(|line| (sum += weight(line), sum <= limit).1).count()
     };
     let head = passing(HEAD_CHARS, own_chars, &mut lines.iter());
     let footer = lines.len() - passing(FOOTER_CHARS, own_chars, &mut lines.iter().rev());
@@ -80,7 +82,7 @@ impl Judge<'_> {
 
     fn marked_lines(&mut self) {
         for (at, line) in self.lines.iter().enumerate() {
-            let could_follow = || line.chars <= 80 && line.mentions(&["关注", "關注", "ollow"]);
+            let could_follow = || (3..=80).contains(&line.chars) && line.mentions(&["注", "ollow"]);
             self.verdicts[at] = match line.role {
                 Role::Advert => Some(Rule::Advert),
                 Role::Patterned => Some(Rule::Pattern),
@@ -132,7 +134,9 @@ impl Judge<'_> {
             .find(|line| !matches!(line.role, Role::Ornament | Role::Image { .. }))
             .is_none_or(|next| next.wording() != Wording::Ordinary && next.wording() != Wording::Credit);
         // An article that is nothing but such a list is an index, and the list is its content.
-        let has_other_content = self.lines[..heading].iter().chain(&self.lines[end..]).any(|line| own_chars(line) > 0);
+        let mut around =
+            self.lines[..heading].iter().take(MAX_ZONE_LINES).chain(self.lines[end..].iter().take(MAX_ZONE_LINES));
+        let has_other_content = around.any(|line| own_chars(line) > 0);
         if has_other_content && ((links > 0 && (is_past || self.at_edge(heading))) || (in_footer && heads_nothing)) {
             self.remove(heading..end, Rule::RelatedLinks);
         }

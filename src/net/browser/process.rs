@@ -158,20 +158,11 @@ fn arguments(user_agent: &str, proxy: Option<&Url>) -> Vec<String> {
         .and_then(Url::host_str)
         .map(|host| format!(", EXCLUDE {}", host.trim_matches(['[', ']'])))
         .unwrap_or_default();
-    let route = proxy.map_or_else(
-        || "--no-proxy-server".to_owned(),
-        |proxy| {
-            format!(
-                "--proxy-server={}://{}",
-                proxy.scheme().replace("socks5h", "socks5"),
-                &proxy[url::Position::BeforeHost..url::Position::AfterPort]
-            )
-        },
-    );
-    // No other host resolves, which also stops the connections that request interception does not see.
+    // No other host resolves, and only a page's own context gets the proxy. That also stops what request
+    // interception does not see, such as the browser's calls to its maker.
     vec![
         format!("--user-agent={user_agent}"),
-        route,
+        "--no-proxy-server".to_owned(),
         format!("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.qq.com{proxy_host}"),
     ]
 }

@@ -11,7 +11,7 @@ use chromiumoxide::listeners::EventStream;
 use chromiumoxide::{Browser, Page};
 use futures_util::StreamExt;
 use tokio::time::{Instant, sleep, timeout};
-use url::Url;
+use url::{Position, Url};
 
 use super::failed;
 use crate::failure::{Failure, Result};
@@ -26,8 +26,10 @@ const MAX_NAVIGATIONS: usize = 5;
 const PROGRESS: &str = "(() => {
     if (location.protocol !== 'https:' || document.readyState === 'loading') return -1;
     const body = document.querySelector('#js_content');
+    const data = window.cgiDataNew;
+    if (data?.content_noencode || Number(data?.item_show_type)) return 1;
     if (body) return body.textContent.trim().length + body.querySelectorAll('img, iframe, svg').length;
-    return document.querySelector('.weui-msg__title, .mesg-block') || window.cgiDataNew?.content_noencode ? 1 : 0;
+    return document.querySelector('.weui-msg__title, .mesg-block') ? 1 : 0;
 })()";
 /// Cut just above the page limit, so that an endless page is refused as too large.
 const HTML: &str = "document.documentElement.outerHTML.slice(0, 34e6).toWellFormed()";
@@ -45,8 +47,18 @@ impl Visit<'_> {
     /// Each visit has a private context, so no cookie is written to the profile on disk.
     pub async fn run(&self, browser: &Browser) -> Result<String> {
         let visit = async {
-            let context =
-                browser.create_browser_context(CreateBrowserContextParams::default()).await.map_err(failed)?;
+            let address = |proxy: &Url| {
+                format!(
+                    "{}://{}",
+                    proxy.scheme().replace("socks5h", "socks5"),
+                    &proxy[Position::BeforeHost..Position::AfterPort]
+                )
+            };
+            let options = CreateBrowserContextParams {
+                proxy_server: self.proxy.as_ref().map(address),
+                ..CreateBrowserContextParams::default()
+            };
+            let context = browser.create_browser_context(options).await.map_err(failed)?;
             let target = CreateTargetParams {
                 browser_context_id: Some(context.clone()),
                 ..CreateTargetParams::new("about:blank")

@@ -1,0 +1,15 @@
+#![no_main]
+
+use wechat_scrape::document::promo::{Filter, Owner, Patterns};
+use wechat_scrape::document::{Format, html};
+use wechat_scrape::wechat::page;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = page::read(bytes, None);
+    if let Ok(dom) = html::parse(&String::from_utf8_lossy(bytes)) {
+        let mut blocks = html::read(dom.root_element(), None);
+        Format::Text.write(&blocks);
+        Filter { max_chars: 200, patterns: Patterns::default() }.apply(&mut blocks, Owner::default());
+        Format::Markdown.write(&blocks);
+    }
+});
