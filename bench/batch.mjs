@@ -28,7 +28,11 @@ async function batch(count, config) {
   })
 }
 
-console.log(`unpaced: ${(200_000 / (await batch(200))).toFixed(0)} pages a second, each ${(size / 1e6).toFixed(2)} MB gzipped`)
+console.log(
+  `unpaced: ${(200_000 / (await batch(200))).toFixed(0)} pages a second, each ${(size / 1e6).toFixed(2)} MB gzipped`,
+)
 await new Promise(resolve => setTimeout(resolve, 500))
-console.log(`paced, 21 pages 500 ms apart: ${((await batch(21, { minIntervalMs: 500 })) / 10_000).toFixed(3)}x the sum of the pauses`)
+console.log(
+  `paced, 21 pages 500 ms apart: ${((await batch(21, { minIntervalMs: 500 })) / 10_000).toFixed(3)}x the sum of the pauses`,
+)
 server.postMessage('done')

@@ -17,8 +17,12 @@ const saved = join(cwd, 'page.html')
 writeFileSync(saved, fullPage())
 const bare = await median(21, () => spawnSync(process.execPath, ['-e', '0']))
 let run = 0
-const converting = await median(21, () => spawnSync(process.execPath, [BIN, saved, '--no-save-images', '--output-dir', join(cwd, String(run++))]))
-console.log(`one saved page on the command line: ${converting.toFixed(0)} ms, ${(converting / bare).toFixed(2)}x \`node -e 0\` (${bare.toFixed(0)} ms)`)
+const converting = await median(21, () =>
+  spawnSync(process.execPath, [BIN, saved, '--no-save-images', '--output-dir', join(cwd, String(run++))]),
+)
+console.log(
+  `one saved page on the command line: ${converting.toFixed(0)} ms, ${(converting / bare).toFixed(2)}x \`node -e 0\` (${bare.toFixed(0)} ms)`,
+)
 
 const site = await useStandIn()
 const LIMITS = { maxArticles: 200, searchMaxResults: 100 }
@@ -27,7 +31,13 @@ const dsh = await mounted(null, LIMITS)
 await dsh.ctx.plugin(web, {})
 const core = library(null, LIMITS)
 const mcp = new Client({ name: 'bench', version: '1' })
-await mcp.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', '--web', '--output-dir', scratch(), ...flags], env: process.env }))
+await mcp.connect(
+  new StdioClientTransport({
+    command: process.execPath,
+    args: [BIN, 'mcp', '--web', '--output-dir', scratch(), ...flags],
+    env: process.env,
+  }),
+)
 
 function asFlags(args) {
   return Object.entries(args).flatMap(([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value]))
@@ -36,12 +46,15 @@ function asFlags(args) {
 async function row(label, name, args, inCore) {
   const doors = [
     async () => (await dsh.call(name, args)).isError,
-    async () => (await cli([...(name === 'wechat_scrape' ? [...flags, '--no-save-images'] : [name]), ...asFlags(args)], { cwd })).status,
+    async () =>
+      (await cli([...(name === 'wechat_scrape' ? [...flags, '--no-save-images'] : [name]), ...asFlags(args)], { cwd }))
+        .status,
     inCore && (async () => void (await inCore())),
     async () => (await mcp.callTool({ name, arguments: args })).isError,
   ]
   const cells = []
-  for (const door of doors) cells.push(door ? (await median(5, async () => (await door()) && Promise.reject(new Error(label)))).toFixed(0) : '')
+  for (const door of doors)
+    cells.push(door ? (await median(5, async () => (await door()) && Promise.reject(new Error(label)))).toFixed(0) : '')
   console.log(`| ${label} | ${cells.join(' | ')} |`)
 }
 
@@ -54,13 +67,23 @@ for (const scale of [1, 10]) {
   await scrape('saved article, with focus', { url: shortLink(scale), focus: '一丁' })
   site.serve(album(range(20 * scale, 1000)))
   await scrape('album of 20', { url: ALBUM, refresh: true })
-  site.serve(({ url }) => sogouResults(range(10, url.searchParams.get('page') * 10), url.searchParams.get('page') < scale))
+  site.serve(({ url }) =>
+    sogouResults(range(10, url.searchParams.get('page') * 10), url.searchParams.get('page') < scale),
+  )
   await scrape('search, 10 results', { query: '茶' })
 
   const page = Buffer.from(webPage(scale))
   const xml = { '/feed': feed(scale), '/sitemap.xml': sitemap(scale) }
-  site.serve(({ url }) => (xml[url.pathname] ? { headers: { 'content-type': 'text/xml' }, body: xml[url.pathname] } : page))
-  const read = (name, args = {}, inCore) => row(`${name} x${scale}`, name, { url: 'https://example.com/', ...(name !== 'web_headers' && { refresh: true }), ...args }, inCore)
+  site.serve(({ url }) =>
+    xml[url.pathname] ? { headers: { 'content-type': 'text/xml' }, body: xml[url.pathname] } : page,
+  )
+  const read = (name, args = {}, inCore) =>
+    row(
+      `${name} x${scale}`,
+      name,
+      { url: 'https://example.com/', ...(name !== 'web_headers' && { refresh: true }), ...args },
+      inCore,
+    )
   await read('read_url', {}, () => extract(page))
   await read('web_focus', { focus: '一丁' }, async () => focus((await extract(page)).text, '一丁'))
   for (const name of ['web_links', 'web_table', 'web_meta', 'web_headers']) await read(name)

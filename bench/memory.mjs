@@ -19,4 +19,6 @@ for (let count = 0; count < 200; count++) {
   size = page.length
   if ((await convert(page)).kind !== 'article') throw new Error('not converted')
 }
-console.log(`200 pages of ${(size / 1e6).toFixed(1)} MB: peak ${(process.resourceUsage().maxRSS / 1000).toFixed(0)} MB resident, longest stall ${(delay.max / 1e6).toFixed(1)} ms`)
+console.log(
+  `200 pages of ${(size / 1e6).toFixed(1)} MB: peak ${(process.resourceUsage().maxRSS / 1000).toFixed(0)} MB resident, longest stall ${(delay.max / 1e6).toFixed(1)} ms`,
+)

@@ -9,6 +9,10 @@ const named = args.filter(arg => PARTS.includes(arg))
 
 for (const part of named.length > 0 ? named : folders.length > 0 ? ['convert'] : PARTS) {
   console.log(`\n# ${part}`)
-  const { status } = spawnSync(process.execPath, ['--expose-gc', fileURLToPath(new URL(`${part}.mjs`, import.meta.url)), ...folders], { stdio: 'inherit' })
+  const { status } = spawnSync(
+    process.execPath,
+    ['--expose-gc', fileURLToPath(new URL(`${part}.mjs`, import.meta.url)), ...folders],
+    { stdio: 'inherit' },
+  )
   if (status !== 0) process.exitCode = 1
 }

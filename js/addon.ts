@@ -6,6 +6,8 @@ import { messageOf, WechatScrapeError } from './error.js'
 const require = createRequire(import.meta.url)
 let loaded: typeof Native | undefined
 
+export const version = (): string => (require('../package.json') as { version: string }).version
+
 export function addon(): typeof Native {
   return (loaded ??= load())
 }

@@ -7,5 +7,5 @@ if ! command -v cargo >/dev/null; then
   PATH="$HOME/.cargo/bin:$PATH"
 fi
 npm run build -- --target "$TARGET"
-node lib/bin.js examples/sample.html --output-dir smoke
+node lib/bin.cjs examples/sample.html --output-dir smoke
 node --test tests/posts.test.mjs tests/cases.test.mjs tests/extract.test.mjs

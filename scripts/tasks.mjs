@@ -1,6 +1,7 @@
 // The tasks behind `npm run …`, in Node so that they run alike on Windows, macOS and Linux.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -36,8 +37,22 @@ function install(folder = root) {
 
 function compile(napiArgs = []) {
   tool('@napi-rs/cli', 'napi', ['build', '--platform', '--release', '--no-js', ...napiArgs])
+  compileScripts()
+}
+
+function compileScripts() {
   rmSync(join(root, 'lib'), { recursive: true, force: true })
   tool('typescript', 'tsc', [])
+  createRequire(import.meta.url)('esbuild').buildSync({
+    entryPoints: [join(root, 'lib', 'bin.js')],
+    outfile: join(root, 'lib', 'bin.cjs'),
+    bundle: true,
+    platform: 'node',
+    packages: 'external',
+    define: { 'import.meta.url': '__filename' },
+  })
+  for (const bundled of ['bin.js', 'bin.d.ts', 'mcp.js', 'mcp.d.ts', 'cli'])
+    rmSync(join(root, 'lib', bundled), { recursive: true })
 }
 
 const tasks = {
@@ -51,10 +66,12 @@ const tasks = {
     if (!existsSync(join(root, 'lib'))) compile()
   },
 
+  scripts: compileScripts,
+
   start(args) {
     tasks.build()
     const sample = [join(root, 'examples', 'sample.html'), '--no-save-images']
-    node([join(root, 'lib', 'bin.js'), ...(args.length > 0 ? args : sample)], { cwd: process.env.INIT_CWD ?? root })
+    node([join(root, 'lib', 'bin.cjs'), ...(args.length > 0 ? args : sample)], { cwd: process.env.INIT_CWD ?? root })
   },
 
   test() {
@@ -66,7 +83,7 @@ const tasks = {
     node(['--test', ...suites.map(name => join('tests', name))])
   },
 
-    lint() {
+  lint() {
     install()
     for (const manifest of ['Cargo.toml', 'fuzz/Cargo.toml'])
       run('cargo', ['fmt', '--check', '--manifest-path', manifest])
@@ -97,7 +114,8 @@ const tasks = {
     install(bench)
     // On Node 20, npm passes over mdream's binary, which runs there all the same.
     const binary = `@mdream/rust-${process.platform}-${process.arch}${{ linux: '-gnu', win32: '-msvc' }[process.platform] ?? ''}`
-    if (!existsSync(join(bench, 'node_modules', binary))) npm(['install', '--no-save', '--loglevel=error', `${binary}@1.7.2`], { cwd: bench, ...toStderr })
+    if (!existsSync(join(bench, 'node_modules', binary)))
+      npm(['install', '--no-save', '--loglevel=error', `${binary}@1.7.2`], { cwd: bench, ...toStderr })
     node([join(root, 'bench', 'run.mjs'), ...args], { cwd: process.env.INIT_CWD ?? root })
   },
 }

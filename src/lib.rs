@@ -4,6 +4,7 @@
 pub mod archive;
 pub mod document;
 pub mod failure;
+mod gzip;
 pub mod net;
 // napi registers no exports in a test build, where all of this would count as unused.
 #[cfg(not(test))]

@@ -15,10 +15,7 @@ const skip =
   'needs chromium and certutil, on Linux'
 
 const lateShell = () =>
-  olderPost(
-    '',
-    `setTimeout(() => { document.querySelector('#js_content').innerHTML = '<p>${PROSE}</p>' }, 400)`,
-  )
+  olderPost('', `setTimeout(() => { document.querySelector('#js_content').innerHTML = '<p>${PROSE}</p>' }, 400)`)
 const isFromBrowser = ({ headers }) => headers.accept?.includes('image/avif')
 const AUTO = { renderer: 'auto' }
 

@@ -21,6 +21,7 @@ const FAULTS = {
     3,
     response => response.writeHead(200, { 'content-length': 99_999 }).write(post(), () => response.destroy()),
   ],
+  'a cut-off gzip stream': ['network', 3, { ...gzipped(''), body: gzipSync(post()).subarray(0, 200) }],
   'a redirect loop': ['too_many_redirects', 9, redirect(shortLink(2))],
   'a redirect to a file': ['bad_link', 1, redirect('file:///article.html')],
   'a compression bomb': ['too_large', 1, gzipped(Buffer.alloc(40 << 20))],

@@ -1,11 +1,9 @@
 /** The command line: picks the command, and turns its end into an exit status. */
-import { createRequire } from 'node:module'
+import { version } from '../addon.js'
 import { messageOf, WechatScrapeError } from '../error.js'
 import { WEB_TOOL_NAMES } from '../settings.js'
 import { scrapeCommand } from './scrape.js'
 import { print, tell } from './terminal.js'
-
-const version = (): string => (createRequire(import.meta.url)('../../package.json') as { version: string }).version
 
 /** 0, 1 if anything failed, 2 for a wrong call. The other commands load on demand, to keep the common one's start short. */
 export async function main(args: string[]): Promise<number> {

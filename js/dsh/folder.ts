@@ -130,5 +130,6 @@ async function serve(access: Access, request: StoreRequest): Promise<StoreReply>
     }
   }
   if (found.type !== 'file' || (found.size ?? 0) > request.maxBytes) return {}
-  return { version: found.version, bytes: await fs.readBytes(target, signal, request.maxBytes) }
+  // Without the signal: reads are short, and many at once would set off Node's warning about its listeners.
+  return { version: found.version, bytes: await fs.readBytes(target, undefined, request.maxBytes) }
 }

@@ -71,7 +71,8 @@ impl Archive {
             store,
             index: Mutex::new(index),
             is_stale: is_stale.into(),
-            has_scanned: false.into(), has_state_folder,
+            has_scanned: false.into(),
+            has_state_folder,
             folder: tokio::sync::Mutex::default(),
         })
     }

@@ -7,9 +7,8 @@ const MAX_HEADING_CHARS: usize = 40;
 /// More lines in a row than this, all set apart, are a poem or a poster.
 const MAX_STACKED_HEADINGS: usize = 3;
 
-pub fn recover(mut blocks: Vec<Block>) -> Vec<Block> {
-    promote_headings(&mut blocks);
-    join_typed_lists(join_section_numbers(blocks))
+pub fn recover(blocks: Vec<Block>) -> Vec<Block> {
+    join_typed_lists(join_section_numbers(promote_headings(blocks)))
 }
 
 /// Why a line looks like a heading. A greater one ranks higher in the outline.
@@ -19,8 +18,8 @@ struct Prominence {
     numbering: u8,
 }
 
-fn promote_headings(blocks: &mut [Block]) {
-    let body_size = body_size(blocks);
+fn promote_headings(blocks: Vec<Block>) -> Vec<Block> {
+    let body_size = body_size(&blocks);
     let mut found: Vec<Option<Prominence>> = blocks
         .iter()
         .map(
@@ -48,12 +47,23 @@ fn promote_headings(blocks: &mut [Block]) {
     let tagged =
         blocks.iter().filter_map(|block| if let Block::Heading(level, _) = block { Some(*level) } else { None });
     let top = if tagged.clone().count() > 1 { tagged.min().unwrap_or(1).clamp(1, 3) + 1 } else { 2 };
-    for (block, prominence) in blocks.iter_mut().zip(found) {
-        if let (Block::Paragraph(inlines, _), Some(prominence)) = (&mut *block, prominence) {
-            let above = levels.iter().filter(|level| **level > prominence).count().min(2) as u8;
-            *block = Block::Heading(top + above, std::mem::take(inlines));
+    let mut promoted = Vec::with_capacity(blocks.len());
+    for (at, block) in blocks.into_iter().enumerate() {
+        match (block, found[at], promoted.last_mut()) {
+            // A title that is set on two lines.
+            (Block::Paragraph(inlines, _), Some(Prominence { numbering: 0, .. }), Some(Block::Heading(_, title)))
+                if found[at - 1] == found[at] =>
+            {
+                title.extend([Inline::text(" ")].into_iter().chain(inlines));
+            }
+            (Block::Paragraph(inlines, _), Some(prominence), _) => {
+                let above = levels.iter().filter(|level| **level > prominence).count().min(2) as u8;
+                promoted.push(Block::Heading(top + above, inlines));
+            }
+            (other, ..) => promoted.push(other),
         }
     }
+    promoted
 }
 
 /// The font size that most of the text has.

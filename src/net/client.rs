@@ -14,13 +14,11 @@ use super::gate::{self, Gate};
 use super::guard::{self, GuardedResolver};
 use super::hosts::HostList;
 use super::proxy::Proxies;
-use super::{NetSettings, retry};
+use super::{NetSettings, body, retry};
 use crate::failure::{Code, Failure, Result};
 use crate::wechat::link::{self, ARTICLE_HOST};
 use crate::wechat::page::MAX_PAGE_BYTES;
 use crate::wechat::{notice, sogou};
-
-const USUAL_POST_BYTES: usize = 4 << 20;
 
 /// Requests in flight to hosts that have no gate, for the whole process.
 static UNPACED: Semaphore = Semaphore::const_new(8);
@@ -221,17 +219,12 @@ impl Client {
             }
             let truncate_at = request.truncate_at.filter(|&bytes| bytes == 0 || url.host_str() != Some(ARTICLE_HOST));
             let max_bytes = truncate_at.unwrap_or(MAX_PAGE_BYTES);
-            // Growing to the size of a post would copy it several times; memory that stays unused is never touched.
-let expected = if url.path().starts_with("/s") && url.host_str() == Some(ARTICLE_HOST) { USUAL_POST_BYTES } else { 0 };
-let (mut body, mut truncated) = (Vec::with_capacity(expected), false);
-            while !truncated
-                && max_bytes > 0
-                && !response.status().is_redirection()
-                && let Some(chunk) = response.chunk().await.map_err(broken)?
-            {
-                truncated = body.len() + chunk.len() > max_bytes;
-                body.extend_from_slice(&chunk[..chunk.len().min(max_bytes - body.len())]);
-            }
+            let is_wanted = max_bytes > 0 && !response.status().is_redirection();
+            let (body, truncated) = if is_wanted {
+                body::read(&mut response, max_bytes, url, via_proxy).await?
+            } else {
+                (Vec::new(), false)
+            };
             if truncated && truncate_at.is_none() {
                 let message = format!(
                     "The answer is over {} MB once unpacked, far more than a real page or image. Check the link in a browser.",

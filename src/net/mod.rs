@@ -1,5 +1,6 @@
 //! Every request passes here: the address guard, the pace, cool-downs, retries and cookies.
 
+mod body;
 pub mod browser;
 mod client;
 mod cookies;

@@ -1,6 +1,6 @@
 //! Sitemaps, and the lines of robots.txt that name them.
 
-use std::io::Read;
+use std::borrow::Cow;
 
 use quick_xml::events::Event;
 use serde::Serialize;
@@ -8,10 +8,11 @@ use url::Url;
 
 use crate::document::html::web_address;
 use crate::failure::{Code, Failure, Result};
+use crate::gzip::{self, Unpacked};
 use crate::text::{abridge, decode, non_empty, one_line};
 
 /// The protocol's own limit on one sitemap.
-const MAX_UNPACKED_BYTES: u64 = 50 << 20;
+const MAX_UNPACKED_BYTES: usize = 50 << 20;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Location {
@@ -38,14 +39,13 @@ pub fn named_in_robots(bytes: &[u8], url: &Url) -> Vec<Url> {
 }
 
 pub fn read(bytes: &[u8], url: &Url, content_type: Option<&str>) -> Result<Sitemap> {
-    let mut unpacked = Vec::new();
-    let is_gzip = bytes.starts_with(&[0x1f, 0x8b]);
-    let is_cut = is_gzip
-        && !flate2::read::MultiGzDecoder::new(bytes)
-            .take(MAX_UNPACKED_BYTES)
-            .read_to_end(&mut unpacked)
-            .is_ok_and(|length| (length as u64) < MAX_UNPACKED_BYTES);
-    let text = decode(if is_gzip { &unpacked } else { bytes }, content_type).0;
+    let (bytes, is_cut): (Cow<'_, [u8]>, bool) =
+        match bytes.starts_with(&[0x1f, 0x8b]).then(|| gzip::unpack(bytes, MAX_UNPACKED_BYTES)) {
+            Some(Unpacked::Whole(whole)) => (whole.into(), false),
+            Some(Unpacked::TooLong(start) | Unpacked::Broken(start)) => (start.into(), true),
+            None => (bytes.into(), false),
+        };
+    let text = decode(&bytes, content_type).0;
     let sitemap = if text.trim_start().starts_with("http") {
         let entries = text
             .lines()

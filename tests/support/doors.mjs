@@ -15,7 +15,7 @@ import { createScraper } from 'dsh-ab-wechat-scrape/core'
 import { scratch } from './scratch.mjs'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
-export const BIN = fileURLToPath(new URL('../../lib/bin.js', import.meta.url))
+export const BIN = fileURLToPath(new URL('../../lib/bin.cjs', import.meta.url))
 export const UNPACED = {
   minIntervalMs: 0,
   minIntervalJitterMs: 0,

@@ -10,6 +10,7 @@ use crate::document::{Block, Content, Image, Inline};
 use crate::secrets::retain_parameters;
 use crate::text::one_line;
 
+const WIDE_PIXELS: u32 = 400;
 /// Lazy loaders keep the real address in the earlier ones and a placeholder in `src`.
 const SOURCES: [&str; 6] = ["data-src", "data-original", "data-lazy-src", "data-actualsrc", "src", "href"];
 
@@ -27,7 +28,17 @@ pub fn read(element: ElementRef<'_>, base: Option<&Url>, context: &Context, flow
         return flow.text(&emoji, context);
     }
     let ratio = attribute(element, "data-ratio").and_then(|ratio| ratio.parse().ok());
+    // A wide picture fills the column, so the text beside it, often its caption, stands on another line.
+    let is_wide = attribute(element, "data-w")
+        .and_then(|width| width.parse::<u32>().ok())
+        .is_some_and(|width| width >= WIDE_PIXELS);
+    if is_wide {
+        flow.end_paragraph();
+    }
     flow.object(Content::Image(Image { url: stable_address(url), alt, ratio }), context);
+    if is_wide {
+        flow.end_paragraph();
+    }
 }
 
 /// In an SVG layout the backgrounds are the pictures. `address` is what stood inside `url(…)`.

@@ -16,6 +16,7 @@ use crate::text::one_line;
 const MAX_NESTING: u8 = 12;
 /// Editors also use heading tags for whole paragraphs.
 const MAX_HEADING_CHARS: usize = 120;
+const MAX_HEADING_SENTENCE_CHARS: usize = 24;
 
 /// What an element inherits.
 #[derive(Clone)]
@@ -302,11 +303,12 @@ pub fn is_block(name: &str) -> bool {
 /// The text of a heading tag becomes one heading; its images stay beside it.
 fn heading(level: u8, blocks: Vec<Block>) -> Vec<Block> {
     let is_title = |block: &Block| matches!(block, Block::Paragraph(inlines, _) if inlines.iter().any(|inline| !inline.as_str().is_empty()));
-    let chars: usize = blocks
+    let text: String = blocks
         .iter()
-        .map(|block| if let Block::Paragraph(inlines, _) = block { text_of(inlines).chars().count() } else { 0 })
-        .sum();
-    if chars > MAX_HEADING_CHARS || blocks.iter().filter(|block| is_title(block)).count() > 2 {
+        .filter_map(|block| if let Block::Paragraph(inlines, _) = block { Some(text_of(inlines)) } else { None })
+        .collect();
+    let longest = if text.ends_with('。') { MAX_HEADING_SENTENCE_CHARS } else { MAX_HEADING_CHARS };
+    if text.chars().count() > longest || blocks.iter().filter(|block| is_title(block)).count() > 2 {
         return blocks;
     }
     let mut read: Vec<Block> = Vec::new();

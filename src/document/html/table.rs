@@ -15,8 +15,9 @@ const LAYOUT_CELL_BYTES: usize = 6000;
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub cell: ElementRef<'a>,
-    /// False where the cell only reaches here by a span.
-    pub is_origin: bool,
+    /// How far this slot lies from the cell's own, by a span.
+    pub down: usize,
+    pub across: usize,
 }
 
 /// The table's own rows that have cells, spans expanded. Rows may differ in length and have holes.
@@ -42,7 +43,7 @@ pub fn grid(table: ElementRef<'_>) -> Vec<Vec<Option<Slot<'_>>>> {
             for (down, slots) in grid[top..top + height].iter_mut().enumerate() {
                 slots.resize(slots.len().max(left + width), None);
                 for (across, slot) in slots[left..left + width].iter_mut().enumerate() {
-                    slot.get_or_insert(Slot { cell, is_origin: down == 0 && across == 0 });
+                    slot.get_or_insert(Slot { cell, down, across });
                 }
             }
             left += width;
@@ -64,13 +65,13 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, table: ElementRef<'a>, context: 
                 .and_then(ElementRef::wrap)
                 .is_none_or(|row| reader.style(row).display != Some(super::style::Display::None))
         };
-        slot.filter(|slot| slot.is_origin && is_shown(reader, slot.cell))
+        slot.filter(|slot| slot.down + slot.across == 0 && is_shown(reader, slot.cell))
             .map(|slot| reader.styled_blocks(slot.cell, context))
             .unwrap_or_default()
     };
-    let mut rows: Vec<Vec<Vec<Block>>> =
-        grid(table).into_iter().map(|row| row.into_iter().map(&mut read_slot).collect()).collect();
-    rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+    let read =
+        grid(table).into_iter().map(|slots| (slots.iter().copied().map(&mut read_slot).collect::<Vec<_>>(), slots));
+    let (mut rows, slots): (Vec<_>, Vec<_>) = read.filter(|(row, _)| row.iter().any(|cell| !cell.is_empty())).unzip();
 
     let filled = |row: &Vec<Vec<Block>>| row.iter().filter(|cell| !cell.is_empty()).count();
     let holds_data = rows.len() > 1
@@ -79,6 +80,12 @@ pub(super) fn read<'a>(reader: &mut Reader<'a>, table: ElementRef<'a>, context: 
     if !holds_data {
         blocks.extend(rows.into_iter().flatten().flatten());
         return blocks;
+    }
+    // An empty cell would say that the row has no value, where it shares the one above.
+    for (cell, slot) in rows.iter_mut().flatten().zip(slots.into_iter().flatten()) {
+        if slot.is_some_and(|slot| slot.down > 0 && slot.across == 0) {
+            cell.push(Block::paragraph(vec![Inline::text("〃")]));
+        }
     }
     let mut set_aside = Vec::new();
     let cells =
