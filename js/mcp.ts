@@ -5,10 +5,12 @@ import type { Arguments, Schema, Tool } from './tools/definition.js'
 import { progressLine } from './tools/scrape-text.js'
 import type { Progress } from './types.js'
 
-function jsonSchema({ required: _, properties, items, ...rest }: Schema): object {
+function jsonSchema({ type, description, enum: choices, properties, items }: Schema): object {
   const entries = Object.entries(properties ?? {})
   return {
-    ...rest,
+    type,
+    ...(description && { description }),
+    ...(choices && { enum: choices }),
     ...(items && { items: jsonSchema(items) }),
     ...(properties && {
       properties: Object.fromEntries(entries.map(([name, schema]) => [name, jsonSchema(schema)])),

@@ -17,7 +17,7 @@ const revised = (more = {}) => post({ body: `<p>${PROSE}修订版</p>`, ...more 
 function resave(file) {
   const [, frontMatter, body] = /^---\n(.*?)\n---\n(.*)$/s.exec(readFileSync(file, 'utf8'))
   const reordered = Object.fromEntries(Object.entries(parse(frontMatter)).reverse())
-  writeFileSync(file, `\ufeff---\n${stringify(reordered)}---\n${body}`.replaceAll('\n', '\r\n'))
+  writeFileSync(file, `\ufeff---\n${stringify(reordered)}---\n${body}`.replaceAll('\n', ' \r\n'))
 }
 
 for (const [store, open] of Object.entries({ "dsh's filesystem": mounted, disk: library })) {

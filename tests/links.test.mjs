@@ -60,6 +60,11 @@ test('secrets in a link reach no request, result, event or file', async t => {
   )
 })
 
+test('a link whose mid is damaged is refused without a request', async t => {
+  site.serve(() => post())
+  assert.deepEqual([codes(await library(t).scrape({ url: longLink(':2') })), site.requests], [['bad_link'], []])
+})
+
 test('a link that opens only in WeChat is explained without a request', async t => {
   site.serve(() => post())
   const { failures } = await library(t).scrape({

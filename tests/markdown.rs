@@ -81,7 +81,8 @@ fn inlines() -> impl Strategy<Value = Vec<Inline>> {
             let mut line = line.to_vec();
             line.dedup_by(|next, last| match (&mut last.content, &next.content) {
                 (Content::Text(text), Content::Text(more)) if last.marks == next.marks && last.link == next.link => {
-                    (text.push_str(more), true).1
+                    text.push_str(more);
+                    true
                 }
                 _ => false,
             });
@@ -133,6 +134,12 @@ impl Shown {
         self.text(sign, Marks::NONE);
     }
 
+    /// A block that opens adds its sign and no mark.
+    fn opening(&mut self, sign: &str) -> Marks {
+        self.sign(sign);
+        Marks::NONE
+    }
+
     fn runs(&mut self, runs: &[Inline], implied: Marks) {
         for run in runs {
             let marks = Marks(run.marks.0 | implied.0).with(LINKED, run.link.is_some());
@@ -170,15 +177,18 @@ impl Shown {
             match event {
                 Event::End(TagEnd::Image) => in_image = false,
                 _ if in_image => {}
-                Event::Start(Tag::Image { .. }) => (shown.sign("▣"), in_image = true).1,
+                Event::Start(Tag::Image { .. }) => {
+                    shown.sign("▣");
+                    in_image = true;
+                }
                 Event::Start(tag) => open.push(match tag {
                     Tag::Strong | Tag::Heading { .. } | Tag::TableHead => Marks::BOLD,
                     Tag::Emphasis => Marks::ITALIC,
                     Tag::Strikethrough => Marks::STRIKE,
                     Tag::Link { dest_url, .. } if &*dest_url == "https://a.cn/?a=1&b;c" => LINKED,
-                    Tag::CodeBlock(_) => (shown.sign("▤"), Marks::NONE).1,
-                    Tag::List(start) => (shown.sign(&format!("☰{start:?}")), Marks::NONE).1,
-                    Tag::BlockQuote(_) => (shown.sign("❝"), Marks::NONE).1,
+                    Tag::CodeBlock(_) => shown.opening("▤"),
+                    Tag::List(start) => shown.opening(&format!("☰{start:?}")),
+                    Tag::BlockQuote(_) => shown.opening("❝"),
                     _ => Marks::NONE,
                 }),
                 Event::End(_) => drop(open.pop()),

@@ -87,9 +87,9 @@ async function linksIn(source: string): Promise<string[]> {
 }
 
 function report(value: ScrapeValue, asJson: boolean): void {
-  const lines = asJson
-    ? [JSON.stringify(value, null, 2)]
-    : [...searchLines(value), ...new Set(value.articles.map(article => article.file))]
+  // On a terminal the progress lines have just shown them.
+  const paths = process.stdout.isTTY && process.stderr.isTTY ? [] : value.articles.map(article => article.file)
+  const lines = asJson ? [JSON.stringify(value, null, 2)] : [...searchLines(value), ...new Set(paths)]
   if (lines.length > 0) print(lines.join('\n'))
   for (const article of value.articles) caveats(article).forEach(caveat => tell(`note ${article.file}: ${caveat}`))
   for (const { file } of value.lists) if (file) tell(`contents ${file}`)

@@ -86,7 +86,7 @@ impl Record {
 
     /// None if the file has no front matter that can be read.
     pub fn parse(bytes: &[u8]) -> Option<Parsed> {
-        let text = decode(bytes, None).0.replace("\r\n", "\n");
+        let text = decode(bytes, None).0.replace("\r\n", "\n").replace('\r', "\n");
         let (front_matter, content) = text
             .trim_start()
             .strip_prefix("---")?
@@ -107,13 +107,10 @@ impl Record {
             !has_comment && is_known_version && fields.get("checksum").map(plain) == Some(checksum(&fields, content));
 
         let has_images = fields.get("imageCount").is_some_and(|count| plain(count) != "0");
-        let (body, list) = content
-            .rsplit_once(IMAGE_LIST)
-            .or_else(|| Some(("", content.strip_prefix(IMAGE_LIST.trim_start())?)))
-            .filter(|_| has_images)
-            .unwrap_or((content, ""));
+        let (body, list) = content.rsplit_once(IMAGE_LIST.trim()).filter(|_| has_images).unwrap_or((content, ""));
         fields.retain(|key, _| !matches!(key.as_str(), "checksum" | "formatVersion" | "imageCount"));
-        let record = Self { fields, body: body.to_owned(), images: list.lines().filter_map(listed_image).collect() };
+        let record =
+            Self { fields, body: body.trim_end().to_owned(), images: list.lines().filter_map(listed_image).collect() };
         Some(Parsed { record, is_pristine })
     }
 }

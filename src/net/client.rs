@@ -203,7 +203,10 @@ impl Client {
             })
             .await?;
         let _permit = match Gate::of(url) {
-            Some(gate) => (gate.turn(self.settings.pace).await, None).1,
+            Some(gate) => {
+                gate.turn(self.settings.pace).await;
+                None
+            }
             None => UNPACED.acquire().await.ok(),
         };
         let exchange = async {

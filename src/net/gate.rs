@@ -101,8 +101,11 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn concurrent_callers_start_an_interval_and_a_fresh_jitter_apart() {
         let (gate, begun) = (Gate::new(), Instant::now());
-        let starts =
-            futures_util::future::join_all((0..20).map(|_| async { (gate.turn(PACE).await, Instant::now()).1 })).await;
+        let starts = futures_util::future::join_all((0..20).map(|_| async {
+            gate.turn(PACE).await;
+            Instant::now()
+        }))
+        .await;
         let gaps: Vec<u128> = starts.windows(2).map(|pair| (pair[1] - pair[0]).as_millis()).collect();
         assert_eq!(starts[0], begun);
         assert!(gaps.iter().all(|gap| (2000..=3001).contains(gap)), "{gaps:?}");

@@ -64,7 +64,10 @@ fn to_utf16(text: &str) -> Utf16String {
 fn to_json(value: &impl Serialize) -> String {
     fn drop_nulls(value: &mut Value) {
         match value {
-            Value::Object(fields) => fields.retain(|_, field| (drop_nulls(field), !field.is_null()).1),
+            Value::Object(fields) => {
+                fields.retain(|_, field| !field.is_null());
+                fields.values_mut().for_each(drop_nulls);
+            }
             Value::Array(items) => items.iter_mut().for_each(drop_nulls),
             _ => {}
         }

@@ -53,7 +53,10 @@ fn answer<'env, T: AsRef<[u8]> + Send + 'static>(
         };
         let reply = Reply::of(result);
         // The input goes back to be released on the thread that owns it.
-        deferred.resolve(move |_| (drop(input), Ok(reply)).1);
+        deferred.resolve(move |_| {
+            drop(input);
+            Ok(reply)
+        });
     });
     Ok(promise)
 }

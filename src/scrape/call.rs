@@ -6,12 +6,13 @@ use std::path::Path;
 
 use tokio::sync::mpsc::Sender;
 
+use super::fresh::Fresh;
 use super::ledger::{Ledger, Listing};
 use super::outcome::{FailureReport, Listener, Outcome, Progress};
 use super::retrieve::{Content, Refusals, Retrieved};
-use super::saver::{self, Fresh, Job, Origin};
+use super::saver::{self, Job, Origin};
 use super::{Arguments, Scraper};
-use crate::archive::Archive;
+use crate::archive::{Archive, Copy};
 use crate::failure::{Code, Failure, Result};
 use crate::wechat::dates::DateRange;
 use crate::wechat::link::{Kind, Link, bad_link};
@@ -146,40 +147,45 @@ impl<'a> Call<'a> {
     /// Handles one link, named or found. A named one may turn out to be a list, which is returned.
     /// `also_known_as` is another key under which the article may have been saved.
     pub async fn article(&mut self, link: &Link, origin: Origin, also_known_as: Option<String>) -> Option<Listing> {
-        let (key, url) = (link.key(), link.url.to_string());
-        if !self.seen.insert(key.clone()) {
+        if !self.seen.insert(link.key()) {
             return None;
         }
+        self.answer_or_fetch(link, origin, also_known_as).await.unwrap_or_else(|failure| {
+            self.fail(link.url.clone(), failure);
+            None
+        })
+    }
+
+    async fn answer_or_fetch(
+        &mut self,
+        link: &Link,
+        origin: Origin,
+        also_known_as: Option<String>,
+    ) -> Result<Option<Listing>> {
+        let (key, refresh) = (link.key(), self.arguments.refresh);
         let as_list = self.arguments.list && origin == Origin::Named;
         let mut saved = None;
         for key in [Some(key.clone()), also_known_as].into_iter().flatten().filter(|_| !as_list) {
-            match self.archive.find(&key).await {
-                Ok(copies) => saved = saved.or(saver::best_copy(copies, self.arguments.format)),
-                Err(failure) => return (self.fail(url, failure), None).1,
-            }
+            saved = saved.or(saver::best_copy(self.archive.find(&key).await?, self.arguments.format));
         }
-        let wants_fresh = self.arguments.refresh || saved.as_ref().is_some_and(|copy| copy.record.flag("paidPreview"));
-        let is_answered =
-            self.handed_over.contains(&key) || (saved.is_some() && (!wants_fresh || self.ledger.was_fetched(&key)));
-        let known_withdrawn = self
-            .archive
-            .withdrawal(&key)
-            .filter(|_| !self.arguments.refresh && (self.is_batch || origin != Origin::Named));
+        let is_current = |copy: &Copy| !(refresh || copy.record.flag("paidPreview")) || self.ledger.was_fetched(&key);
+        if self.handed_over.contains(&key) || saved.as_ref().is_some_and(is_current) {
+            self.hand_over(Job::Existing { url: link.url.to_string(), key, copy: saved.map(Box::new), origin }).await;
+            return Ok(None);
+        }
+        // A link that is named by itself is always asked for, in case the article is back.
+        let known_withdrawn =
+            self.archive.withdrawal(&key).filter(|_| !refresh && (self.is_batch || origin != Origin::Named));
         let result = match self.ledger.given_up(&key).or(known_withdrawn) {
-            _ if is_answered => {
-                return (self.hand_over(Job::Existing { url, key, copy: saved.map(Box::new), origin }).await, None).1;
-            }
             Some(earlier) => Err(earlier),
-            None if !self.may_fetch() => return (self.walked.outcome.pending += 1, None).1,
-            None => self.fetch(link, origin, as_list).await,
-        };
-        result.unwrap_or_else(|mut failure| {
-            if let Some(copy) = &saved {
-                failure.message += &format!(" The saved copy is kept: {}", self.archive.store.display(&copy.path));
+            None if self.may_fetch() => self.fetch(link, origin, as_list).await,
+            None => {
+                self.walked.outcome.pending += 1;
+                Ok(None)
             }
-            self.fail(url, failure);
-            None
-        })
+        };
+        let kept = saved.map(|copy| format!(" The saved copy is kept: {}", self.archive.store.display(&copy.path)));
+        result.map_err(|failure| Failure::new(failure.code, failure.message + &kept.unwrap_or_default()))
     }
 
     async fn fetch(&mut self, link: &Link, origin: Origin, as_list: bool) -> Result<Option<Listing>> {

@@ -85,7 +85,10 @@ impl<'a> Images<'a> {
 
     async fn store(&mut self, batch: Vec<(Result<ImageFile>, String)>) -> Vec<(Result<String>, String)> {
         let mut files: HashMap<String, Vec<u8>> = HashMap::new();
-        let mut keep = |(name, bytes): ImageFile| (files.insert(format!("{IMAGE_FOLDER}/{name}"), bytes), name).1;
+        let mut keep = |(name, bytes): ImageFile| {
+            files.insert(format!("{IMAGE_FOLDER}/{name}"), bytes);
+            name
+        };
         let mut named: Vec<_> = batch.into_iter().map(|(fetched, url)| (fetched.map(&mut keep), url)).collect();
         if !files.is_empty()
             && let Err(failure) =

@@ -4,6 +4,7 @@
 //! [`saver`] runs beside it, so images and writes fall into the pause before the next request.
 
 mod call;
+mod fresh;
 mod images;
 mod ledger;
 mod lists;

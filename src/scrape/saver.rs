@@ -2,20 +2,18 @@
 
 use std::collections::HashSet;
 
-use serde_json::json;
 use tokio::sync::mpsc::Receiver;
 
+use super::fresh::Fresh;
 use super::images::Images;
 use super::outcome::{FailureReport, Listener, Progress, Reported, Status};
 use super::{Arguments, Scraper};
-use crate::archive::record::{ListedImage, Record};
-use crate::archive::store::Guard;
+use crate::archive::record::Record;
 use crate::archive::{Archive, Copy, Created};
 use crate::document::Format;
 use crate::document::focus::focus;
 use crate::failure::{Code, Result};
-use crate::text::{fingerprint, one_line, prefix};
-use crate::wechat::article::Article;
+use crate::text::{one_line, prefix};
 use crate::wechat::link::{Kind, Link};
 
 /// This many failed writes in a row mean a full disk or a lost permission, and fetching on would be in vain.
@@ -31,17 +29,6 @@ pub enum Origin {
     Named,
     Listed,
     Searched,
-}
-
-pub struct Fresh {
-    /// The link or path as the result names it.
-    pub url: String,
-    /// Both links are absent for a saved page.
-    pub requested: Option<Link>,
-    pub resolved: Option<Link>,
-    pub article: Article,
-    pub rendered: bool,
-    pub origin: Origin,
 }
 
 pub enum Job {
@@ -84,6 +71,8 @@ pub struct Saver<'a> {
     images: Images<'a>,
     /// The files reported so far.
     reported: HashSet<String>,
+    failed_writes: usize,
+    saved: Saved,
 }
 
 impl<'a> Saver<'a> {
@@ -95,39 +84,45 @@ impl<'a> Saver<'a> {
             listener,
             images: Images::new(&scraper.client, archive),
             reported: HashSet::new(),
+            failed_writes: 0,
+            saved: Saved::default(),
         }
     }
 
     pub async fn run(mut self, mut queue: Receiver<Job>) -> Saved {
-        let (mut saved, mut failed_writes) = (Saved::default(), 0);
-        while let Some(job) = queue.recv().await {
-            let (url, origin, filed) = match job {
-                Job::Fresh(fresh) => (fresh.url.clone(), fresh.origin, self.fresh(*fresh).await.map(Some)),
-                Job::Existing { url, key, copy, origin } => (url, origin, self.existing(&key, copy).await),
-            };
-            failed_writes = if filed.as_ref().is_err_and(|failure| failure.code == Code::WriteFailed) {
-                failed_writes + 1
-            } else {
-                0
-            };
-            match filed {
-                // Every named link gets an outcome; one that a list merely repeats does not.
-                Ok(Some(filed)) if self.reported.insert(filed.copy.path.clone()) || origin == Origin::Named => {
-                    saved.articles.push(self.report(url, origin, filed))
-                }
-                Ok(_) => {}
-                Err(failure) => {
-                    let report = FailureReport { url, failure };
-                    (self.listener)(Progress::Failure(&report));
-                    saved.failures.push(report);
-                }
-            }
-            if failed_writes == MAX_FAILED_WRITES {
+        let archive = self.archive;
+        let mut next = receive(&mut queue, archive).await;
+        while let Some((job, removals_kept)) = next {
+            // The next article's removals are written while this article is.
+            ((), next) = tokio::join!(self.handle(job, removals_kept), receive(&mut queue, archive));
+            if self.failed_writes >= MAX_FAILED_WRITES {
                 queue.close();
             }
         }
         self.images.close().await;
-        saved
+        self.saved
+    }
+
+    async fn handle(&mut self, job: Job, removals_kept: Result<()>) {
+        let (url, origin, filed) = match (job, removals_kept) {
+            (Job::Fresh(fresh), Ok(())) => (fresh.url.clone(), fresh.origin, self.fresh(*fresh).await.map(Some)),
+            (Job::Fresh(fresh), Err(failure)) => (fresh.url, fresh.origin, Err(failure)),
+            (Job::Existing { url, key, copy, origin }, _) => (url, origin, self.existing(&key, copy).await),
+        };
+        let write_failed = filed.as_ref().is_err_and(|failure| failure.code == Code::WriteFailed);
+        self.failed_writes = if write_failed { self.failed_writes + 1 } else { 0 };
+        match filed {
+            // Every named link gets an outcome; one that a list merely repeats does not.
+            Ok(Some(filed)) if self.reported.insert(filed.copy.path.clone()) || origin == Origin::Named => {
+                self.saved.articles.push(self.report(url, origin, filed));
+            }
+            Ok(_) => {}
+            Err(failure) => {
+                let report = FailureReport { url, failure };
+                (self.listener)(Progress::Failure(&report));
+                self.saved.failures.push(report);
+            }
+        }
     }
 
     async fn existing(&mut self, key: &str, copy: Option<Box<Copy>>) -> Result<Option<Filed>> {
@@ -161,7 +156,7 @@ impl<'a> Saver<'a> {
     }
 
     async fn fresh(&mut self, fresh: Fresh) -> Result<Filed> {
-        let (mut record, identity) = self.record_of(&fresh);
+        let (record, identity) = (fresh.record(self.arguments.format), fresh.identity());
         let mut copies = self.archive.find(&identity).await?;
         // A file from version 0.5 has no identity, only its link.
         for link in [&fresh.requested, &fresh.resolved].into_iter().flatten() {
@@ -182,10 +177,7 @@ impl<'a> Saver<'a> {
         };
         let filed = match earlier {
             Some(copy) if !supersedes(&copy) => self.keep(copy).await?,
-            earlier => {
-                self.keep_removed(&identity, &fresh.article, &mut record).await?;
-                self.write(record, earlier).await?
-            }
+            earlier => self.write(record, earlier).await?,
         };
         fresh.requested.iter().for_each(|link| self.archive.note_alias(&link.key(), &identity));
         Ok(filed)
@@ -222,64 +214,6 @@ impl<'a> Saver<'a> {
             Created::AlreadyThere(copy) => (copy, Status::Existing),
         };
         Ok(Filed { copy, status, image_failures, kept: earlier.map(|old| self.archive.store.display(&old.path)) })
-    }
-
-    /// Written before the article, so that no article is on disk without what was taken out of it.
-    async fn keep_removed(&self, identity: &str, article: &Article, record: &mut Record) -> Result<()> {
-        if !article.removed.is_empty() {
-            let text =
-                format!("{:#}\n", json!({ "title": article.facts.title, "id": identity, "removed": article.removed }));
-            let path = format!("removed/{identity}-{}.json", &fingerprint(&text)[..8]);
-            self.archive.write_hidden(&path, text, Guard::Absent).await?;
-            record.set("removedBlocks", article.removed.len());
-        }
-        Ok(())
-    }
-
-    /// The file's content, and the article's identity: failing that its link, and failing that its text.
-    fn record_of(&self, fresh: &Fresh) -> (Record, String) {
-        let Article { facts, body, images, .. } = &fresh.article;
-        let own = facts.url.as_deref().and_then(|url| Link::parse(url).ok());
-        let lasting = |link: &&Link| link.kind != Kind::Temporary;
-        let link = fresh
-            .resolved
-            .as_ref()
-            .filter(lasting)
-            .or(own.as_ref().filter(lasting))
-            .or(fresh.resolved.as_ref())
-            .or(own.as_ref());
-        let by_text = || format!("text-{}", fingerprint(format!("{:?}", (&facts.title, &facts.account, body))));
-        let identity = facts.id.clone().or_else(|| link.map(Link::key)).unwrap_or_else(by_text);
-        let requested = fresh.requested.as_ref().filter(|asked| {
-            asked.kind != Kind::SogouResult && asked.key() != identity && Some(asked.key()) != link.map(Link::key)
-        });
-        let fields = json!({
-            "title": facts.title,
-            "account": facts.account,
-            "author": facts.author,
-            "publishTime": facts.publish_time,
-            "url": link.map(|link| &link.url),
-            "cover": facts.cover,
-            "chars": 0,
-            "rendered": fresh.rendered,
-            "id": identity,
-            "type": facts.kind,
-            "format": self.arguments.format,
-            "digest": facts.digest,
-            "sourceUrl": facts.source_url,
-            "album": facts.album.as_ref().map(|album| &album.title),
-            "albumUrl": facts.album.as_ref().map(|album| &album.url),
-            "requestedUrl": requested.map(|link| &link.url),
-            "temporaryLink": link.is_some_and(|link| !lasting(&link)).then_some(true),
-            "paidPreview": facts.paid_preview.then_some(true),
-        });
-        let mut record = Record {
-            body: body.clone(),
-            images: images.iter().map(|url| ListedImage { url: url.clone(), file: None }).collect(),
-            ..Record::default()
-        };
-        fields.as_object().into_iter().flatten().for_each(|(key, value)| record.set(key, value.clone()));
-        (record, identity)
     }
 
     fn report(&self, url: String, origin: Origin, Filed { copy, status, mut image_failures, kept }: Filed) -> Reported {
@@ -338,4 +272,11 @@ impl<'a> Saver<'a> {
 /// From a file that the user has moved into a subfolder back to the output folder.
 fn way_up(path: &str) -> String {
     "../".repeat(path.matches('/').count())
+}
+
+/// The next job. What was taken out of an article is stored first, so that no article is on disk without it.
+async fn receive(queue: &mut Receiver<Job>, archive: &Archive) -> Option<(Job, Result<()>)> {
+    let job = queue.recv().await?;
+    let kept = if let Job::Fresh(fresh) = &job { fresh.keep_removals(archive).await } else { Ok(()) };
+    Some((job, kept))
 }

@@ -79,7 +79,10 @@ fn from_xml(xml: &str, base: &Url) -> Option<Sitemap> {
                 (sitemap, depth) =
                     (Some(Sitemap { is_index, entries: Vec::new(), is_partial: !xml.trim_end().ends_with("/>") }), 1);
             }
-            Ok(Event::Start(_)) => (text.clear(), depth += 1).1,
+            Ok(Event::Start(_)) => {
+                text.clear();
+                depth += 1;
+            }
             Ok(Event::Text(part)) => text.push_str(&part),
             Ok(Event::CData(part)) => text.push_str(&part),
             Ok(Event::GeneralRef(name)) => text.push_str(&htmlize::unescape_attribute(format!("&{};", &*name))),

@@ -5,7 +5,7 @@ use url::Url;
 
 use crate::failure::{Code, Failure, Result};
 use crate::secrets::{retain_parameters, without_secrets};
-use crate::text::fingerprint;
+use crate::text::{fingerprint, non_empty};
 
 pub const ARTICLE_HOST: &str = "mp.weixin.qq.com";
 pub const SOGOU_HOST: &str = "weixin.sogou.com";
@@ -96,7 +96,7 @@ impl Link {
         let names = [("__biz", "__biz"), ("mid", "appmsgid"), ("idx", "itemidx"), ("sn", "sign"), ("chksm", "chksm")];
         let is_token = |c: &char| c.is_ascii_alphanumeric() || "=+/-_ ".contains(*c);
         let values = names.map(|(name, older)| {
-            Some(
+            non_empty(
                 parameter(&url, name)
                     .or_else(|| parameter(&url, older))?
                     .chars()

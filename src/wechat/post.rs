@@ -185,6 +185,7 @@ fn pictures(page: &Lookup<'_>) -> Vec<Block> {
     let addresses = list.items().iter().filter_map(|picture| web_address(&picture.get("cdn_url").text()?, None));
     let images = addresses
         .map(|url| Inline::new(Content::Image(Image { url: stable_address(url), alt: String::new(), ratio: None })));
+    // As media they are the post itself, and the filter never takes one for a QR code.
     images.map(|image| Block::Card(CardKind::Media, vec![image])).collect()
 }
 

@@ -89,7 +89,9 @@ fn collect<'a>(reader: &mut Reader<'a>, parent: ElementRef<'a>, in_code: bool, s
         if let Node::Text(text) = child.value()
             && !(code_per_line && text.trim().is_empty())
         {
-            source.extend(text.chars().filter(|&c| !is_invisible(c)).map(|c| if c == '\u{a0}' { ' ' } else { c }));
+            source.extend(
+                text.chars().filter(|&c| !is_invisible(c) && c != '\r').map(|c| if c == '\u{a0}' { ' ' } else { c }),
+            );
         }
         let Some(element) = ElementRef::wrap(child) else { continue };
         let name = element.value().name();

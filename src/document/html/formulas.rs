@@ -23,7 +23,7 @@ pub fn write(element: ElementRef<'_>, source: &str, context: &Context, flow: &mu
         .trim()
         .chars()
         .filter(|&c| !is_invisible(c))
-        .map(|c| if c == '\u{a0}' { ' ' } else { c })
+        .map(|c| if c == '\u{a0}' || c == '\r' { ' ' } else { c })
         .collect();
     let tex = if tex.trim_matches(['$', ' ']).is_empty() { LOST.to_owned() } else { tex };
     if is_block(element.value().name()) || matches!(attribute(element, "display"), Some("true" | "block")) {

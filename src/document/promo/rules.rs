@@ -29,13 +29,9 @@ struct Judge<'a> {
 }
 
 pub fn judge(lines: &[Line<'_>]) -> Vec<Option<Rule>> {
-    let passing = |limit: usize, weight: fn(&Line<'_>) -> usize, lines: &mut dyn Iterator<Item = &Line<'_>>| {
-        let mut sum = 0;
-        lines.take(MAX_ZONE_LINES).take_while(|line| (sum += weight(line), sum <= limit).1).count()
-    };
-    let head = passing(HEAD_CHARS, own_chars, &mut lines.iter());
-    let footer = lines.len() - passing(FOOTER_CHARS, own_chars, &mut lines.iter().rev());
-    let established = passing(ARTICLE_CHARS, own_chars, &mut lines.iter()) + 1;
+    let head = lines_within(HEAD_CHARS, lines.iter());
+    let footer = lines.len() - lines_within(FOOTER_CHARS, lines.iter().rev());
+    let established = lines_within(ARTICLE_CHARS, lines.iter()) + 1;
     let mut judge = Judge { lines, verdicts: vec![None; lines.len()], head, footer, established };
     judge.marked_lines();
     judge.related_links();
@@ -45,6 +41,15 @@ pub fn judge(lines: &[Line<'_>]) -> Vec<Option<Rule>> {
     judge.decoration();
     judge.spare_lone_card();
     judge.verdicts
+}
+
+/// How many lines pass before the article's own text exceeds `chars`.
+fn lines_within<'a>(chars: usize, lines: impl Iterator<Item = &'a Line<'a>>) -> usize {
+    let left_after = |left: &mut usize, line| {
+        *left = left.checked_sub(own_chars(line))?;
+        Some(())
+    };
+    lines.take(MAX_ZONE_LINES).scan(chars, left_after).count()
 }
 
 /// How much a line counts as the article's own.
