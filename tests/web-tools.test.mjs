@@ -236,7 +236,7 @@ test('web_meta reports what a page says, an invalid JSON-LD block included', asy
 
 test('web_sitemap goes from robots.txt through an index, reads gzip, and reports what fails', async t => {
   const urlset =
-    '<urlset><url><loc>/a?x=1&amp;y=2&z</loc><lastmod>2024-03-05</lastmod><priority>0.8</priority><image:image><image:loc>/i.png</image:loc></image:image></url><url><loc><![CDATA[/b]]></loc></url><url><loc>/b</loc></url></urlset>'
+    '<urlset><url><loc>/a?x=1&amp;y=2&z</loc><lastmod>2024-03-05</lastmod><priority>0.8</priority><image:image><image:loc>/i.png</image:loc></image:image></url><url><loc><![CDATA[/b]]></loc></url><url><loc>/b</loc></url><url> https://example.com/b </url></urlset>'
   routes({
     '/robots.txt': typed('text/plain', 'User-agent: *\r\nSITEMAP: /index.xml # ours'),
     '/index.xml': typed(

@@ -88,14 +88,14 @@ fn from_xml(xml: &str, base: &Url) -> Option<Sitemap> {
             Ok(Event::GeneralRef(name)) => text.push_str(&htmlize::unescape_attribute(format!("&{};", &*name))),
             Ok(Event::End(tag)) => {
                 let value = || non_empty(abridge(&one_line(&text), 60));
-                // Deeper `loc` elements belong to images and videos.
+                // Deeper `loc` elements belong to images and videos. Some sites leave `loc` out, and write the address bare.
+                let is_bare = depth == 2 && entry.url.is_empty();
+                if (is_bare && text.trim().starts_with("http"))
+                    || (depth == 3 && tag.local_name().as_ref() == "loc" && !text.trim().is_empty())
+                {
+                    entry.url = web_address(text.trim(), Some(base)).map(Into::into).unwrap_or_default();
+                }
                 match (depth, tag.local_name().as_ref()) {
-                    (3, "loc") => {
-                        entry.url = web_address(text.trim(), Some(base))
-                            .filter(|_| !text.trim().is_empty())
-                            .map(Into::into)
-                            .unwrap_or_default()
-                    }
                     (3, "lastmod") => entry.lastmod = value(),
                     (3, "changefreq") => entry.changefreq = value(),
                     (3, "priority") => {
@@ -108,6 +108,7 @@ fn from_xml(xml: &str, base: &Url) -> Option<Sitemap> {
                     (1, _) => sitemap.as_mut()?.is_partial = false,
                     _ => {}
                 }
+                text.clear();
                 depth = depth.saturating_sub(1);
             }
             Ok(Event::Eof) | Err(_) => return sitemap,

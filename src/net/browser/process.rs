@@ -154,16 +154,17 @@ impl Running {
 }
 
 fn arguments(user_agent: &str, proxy: Option<&Url>) -> Vec<String> {
-    let proxy_host = proxy
-        .and_then(Url::host_str)
-        .map(|host| format!(", EXCLUDE {}", host.trim_matches(['[', ']'])))
-        .unwrap_or_default();
+    // With its port, or the usual proxy at 127.0.0.1 would open every other local port too.
+    let own_address = |proxy: &Url| {
+        format!("{}:{}", proxy.host_str().unwrap_or_default(), proxy.port_or_known_default().unwrap_or(1080))
+    };
+    let proxy_rule = proxy.map(own_address).map(|address| format!("MAP {address} {address}, ")).unwrap_or_default();
     // No other host resolves, and only a page's own context gets the proxy. That also stops what request
     // interception does not see, such as the browser's calls to its maker.
     vec![
         format!("--user-agent={user_agent}"),
         "--no-proxy-server".to_owned(),
-        format!("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.qq.com{proxy_host}"),
+        format!("--host-resolver-rules={proxy_rule}MAP * ~NOTFOUND, EXCLUDE *.qq.com"),
     ]
 }
 
