@@ -11,7 +11,7 @@ const attributes = count => Array.from({ length: count }, (_, index) => `a${inde
 
 const CASES = {
   '100,000 nested tags': () => article('<div>'.repeat(100_000)),
-  '990 nested tags, then 200,000 paragraphs': () => article('<div>'.repeat(900) + '<p>字</p>'.repeat(200_000)),
+  '900 nested tags, then 200,000 paragraphs': () => article('<div>'.repeat(900) + '<p>字</p>'.repeat(200_000)),
   'formatting reopened in every paragraph': () =>
     article(`<p>${Array.from({ length: 400 }, (_, index) => `<b id=${index}>`).join('')}${'<p>字'.repeat(500_000)}`),
   '30 MB of paragraphs': () => article(`<p>${PROSE}</p>`.repeat(400_000)),

@@ -83,6 +83,12 @@ test('a list of links works however it was saved', async () => {
   }
 })
 
+test('a result larger than a pipe holds arrives whole', async () => {
+  site.serve(() => post({ body: `<p>${PROSE}</p>`.repeat(20_000) }))
+  const { stdout } = await cli([shortLink(1), '--json', '--max-chars', '1000000', ...UNPACED_FLAGS])
+  assert.equal(JSON.parse(stdout).articles[0].excerpt.split(PROSE).length, 20_001)
+})
+
 test('a search prints its results', async () => {
   site.serve(() => sogouResults([1]))
   assert.match(

@@ -50,6 +50,10 @@ test('a page of links keeps them, and a page of scripts says that it needs a bro
   assert.equal((await extract('<div id="app"></div><script src="app.js"></script>')).needsBrowser, true)
 })
 
+test('a page of unclosed wrappers keeps its text', async () => {
+  assert.equal((await extract(`<div><p>${PROSE}</p>`.repeat(300))).text.split(PROSE).length, 301)
+})
+
 const FILLER = `${PROSE}\n`.repeat(40)
 
 test('focus keeps the answering sentences in page order, covers every term, and marks the gaps', async () => {

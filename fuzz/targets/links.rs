@@ -11,6 +11,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         // A saved link must find its article again, and a key is part of a file name.
         assert_eq!(Link::parse(link.url.as_str()).map(|again| again.key()), Ok(link.key()));
         assert!(link.key().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)));
-        assert!(link.url.host_str() != Some(ARTICLE_HOST) || link.url.query_pairs().all(|(name, _)| name != "pass_ticket"));
+        assert!(
+            link.url.host_str() != Some(ARTICLE_HOST) || link.url.query_pairs().all(|(name, _)| name != "pass_ticket")
+        );
     }
 });

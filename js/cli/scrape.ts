@@ -11,7 +11,7 @@ import { caveats, progressLine, searchLines, summary } from '../tools/scrape-tex
 import { SCRAPE_PARAMETERS } from '../tools/scrape.js'
 import type { ScrapeValue } from '../types.js'
 import { describe, type Flags, flagsOfParameters, flagsOfSettings, parse, wrongCall } from './flags.js'
-import { interruption, print, tell } from './terminal.js'
+import { interruption, isTerminal, print, tell } from './terminal.js'
 
 /** A person at a terminal wants the whole album, with its images. */
 const SETTINGS = {
@@ -88,7 +88,7 @@ async function linksIn(source: string): Promise<string[]> {
 
 function report(value: ScrapeValue, asJson: boolean): void {
   // On a terminal the progress lines have just shown them.
-  const paths = process.stdout.isTTY && process.stderr.isTTY ? [] : value.articles.map(article => article.file)
+  const paths = isTerminal(1) && isTerminal(2) ? [] : value.articles.map(article => article.file)
   const lines = asJson ? [JSON.stringify(value, null, 2)] : [...searchLines(value), ...new Set(paths)]
   if (lines.length > 0) print(lines.join('\n'))
   for (const article of value.articles) caveats(article).forEach(caveat => tell(`note ${article.file}: ${caveat}`))

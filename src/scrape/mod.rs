@@ -71,6 +71,10 @@ impl Scraper {
             ));
         }
         let dates = DateRange::parse(arguments.since.as_deref(), arguments.until.as_deref())?;
+        if self.settings.recipe.filter_ads {
+            // Beside the first page's reading, not after it.
+            tokio::task::spawn_blocking(crate::document::promo::warm_up);
+        }
         let archive = Archive::open(store).await?;
         let (jobs, queue) = tokio::sync::mpsc::channel(SAVE_QUEUE);
         let call = Call::new(self, &arguments, dates, &archive, jobs, listener);

@@ -9,6 +9,8 @@ use crate::document::html::{attribute, line_of};
 use crate::document::{Block, Content, Inline, text_of, walk_inlines};
 use crate::{regex, selector};
 
+/// Deeper wrappers are left out: Readability takes time for depth times text, 2.6 s for 400 KB at 900 levels.
+const MAX_DEPTH: usize = 60;
 const NEVER_CONTENT: [&str; 14] = [
     "script", "style", "noscript", "template", "svg", "link", "button", "select", "input", "textarea", "iframe",
     "dialog", "source", "base",
@@ -92,7 +94,7 @@ const KEPT_ATTRIBUTES: [&str; 24] = [
 pub fn strip(dom: &Html) -> String {
     let mut stripper = Stripper { prose: HashMap::default(), page_prose: 0, out: String::new() };
     stripper.page_prose = stripper.measure(dom.root_element());
-    stripper.write(dom.root_element(), false);
+    stripper.write(dom.root_element(), false, 0);
     stripper.out
 }
 
@@ -158,13 +160,21 @@ impl Stripper {
     }
 
     /// Inside code and data tables, a class such as `meta` or `date` names a kind of content.
-    fn write(&mut self, element: ElementRef<'_>, is_literal: bool) {
+    fn write(&mut self, element: ElementRef<'_>, is_literal: bool, depth: usize) {
         let name = element.value().name();
         if NEVER_CONTENT.contains(&name)
             || (!is_literal && self.is_furniture(element))
             || (name == "meta" && attribute(element, "property") != Some("og:title"))
         {
             return;
+        }
+        if depth > MAX_DEPTH
+            && !is_literal
+            && name != "pre"
+            && element.child_elements().any(|child| child.child_elements().next().is_some())
+        {
+            self.write_children(element, is_literal, depth);
+            return self.out.push_str("<br>");
         }
         self.out.extend(["<", name]);
         // A picture's caption becomes its description, which Markdown shows and plain text does not.
@@ -183,15 +193,19 @@ impl Stripper {
                     .descendants()
                     .take(40)
                     .any(|node| node.value().as_element().is_some_and(|cell| cell.name() == "th")));
+        self.write_children(element, is_literal, depth);
+        if !matches!(name, "br" | "img" | "hr" | "meta") {
+            self.out.extend(["</", name, ">"]);
+        }
+    }
+
+    fn write_children(&mut self, element: ElementRef<'_>, is_literal: bool, depth: usize) {
         for child in element.children() {
             match (child.value(), ElementRef::wrap(child)) {
                 (Node::Text(text), _) => self.out.push_str(&htmlize::escape_text(&**text)),
-                (_, Some(child)) => self.write(child, is_literal),
+                (_, Some(child)) => self.write(child, is_literal, depth + 1),
                 _ => {}
             }
-        }
-        if !matches!(name, "br" | "img" | "hr" | "meta") {
-            self.out.extend(["</", name, ">"]);
         }
     }
 }

@@ -50,6 +50,11 @@ pub struct Filter {
     pub patterns: Patterns,
 }
 
+/// Compiles the built-in patterns, which takes ten times as long as converting a page.
+pub fn warm_up() {
+    phrases::read("茶，扫码");
+}
+
 impl Filter {
     pub fn apply(&self, blocks: &mut Vec<Block>, owner: Owner<'_>) -> Vec<Removal> {
         let lines = lines::of(blocks, self, owner);
