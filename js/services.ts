@@ -22,6 +22,9 @@ export interface HostOptions extends CallOptions {
 
 const SCRAPER_REDIRECTS = 8
 
+/** The web tools have no pace of their own for WeChat: they take that of the scraper set up last. */
+let scraperPace: Partial<ScrapeSettings> = {}
+
 /** Lower case first, as dsh reads them. */
 function environment(noProxy = ''): Record<string, string> {
   const read = (name: string): string => process.env[name] || process.env[name.toUpperCase()] || ''
@@ -77,6 +80,8 @@ export class Scraper extends Service<Native.Scraper> {
   constructor(settings: ScrapeSettings) {
     super()
     this.#settings = settings
+    const { minIntervalMs, minIntervalJitterMs, blockCooldownMs } = settings
+    scraperPace = { minIntervalMs, minIntervalJitterMs, blockCooldownMs }
   }
 
   protected create(native: typeof Native): Native.Scraper {
@@ -131,10 +136,10 @@ export class WebReader extends Service<Native.Reader> {
     const own = {
       ...this.#settings,
       maxRetries: 0,
-      paceIsFallback: true,
+
       environment: environment(this.#settings.noProxy),
     }
-    return new native.Reader(JSON.stringify({ ...resolveSettings(SCRAPE_SETTINGS), ...own }))
+    return new native.Reader(JSON.stringify({ ...resolveSettings(SCRAPE_SETTINGS, scraperPace), ...own }))
   }
 
   async call<T>(request: Record<string, unknown>, options: HostOptions): Promise<T> {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
@@ -124,8 +125,8 @@ test('focus searches a whole album, the saved part included, and shows the best 
 
 test('a write that the policy would deny is refused before any request, naming the root', async t => {
   site.serve(() => sogouResults([1]))
-  const outside = scratch(join(ROOT, 'target'))
-  // The temporary folder is always writable, so a checkout inside it has no outside.
+  const outside = scratch(homedir())
+  // The temporary folder is always writable, so a home inside it is not outside.
   const cases = [
     [{}, { mode: 'read-only' }],
     ...(outside.startsWith(join(scratch(), '..')) ? [] : [[{ outputDir: outside }, {}]]),

@@ -107,7 +107,6 @@ pub struct Client {
 
 impl Client {
     pub fn new(settings: NetSettings) -> Self {
-        settings.pace.announce();
         let allowed = HostList::parse(settings.allow_hosts.iter().map(String::as_str), false);
         Self {
             proxies: Proxies::new(&settings),

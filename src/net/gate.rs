@@ -20,24 +20,6 @@ pub struct Pace {
     pub min_interval_ms: u64,
     pub min_interval_jitter_ms: u64,
     pub block_cooldown_ms: u64,
-    /// The web tools have no pace of their own: theirs stands in until a scraper has set one.
-    #[serde(default)]
-    pub pace_is_fallback: bool,
-}
-
-/// The pace of the scraper that was set up last.
-static CONFIGURED: Mutex<Option<Pace>> = Mutex::new(None);
-
-impl Pace {
-    pub fn announce(self) {
-        if !self.pace_is_fallback {
-            *lock(&CONFIGURED) = Some(self);
-        }
-    }
-
-    fn in_force(self) -> Self {
-        lock(&CONFIGURED).filter(|_| self.pace_is_fallback).unwrap_or(self)
-    }
 }
 
 pub struct Gate {
@@ -62,7 +44,6 @@ impl Gate {
 
     /// Returns when a request may start. A caller that is cancelled meanwhile uses up no turn.
     pub async fn turn(&self, pace: Pace) {
-        let pace = pace.in_force();
         let mut last_start = self.last_start.lock().await;
         let pause = Duration::from_millis(pace.min_interval_ms + rand::random_range(0..=pace.min_interval_jitter_ms));
         // A hold may begin while we sleep.
@@ -79,7 +60,7 @@ impl Gate {
     }
 
     pub fn cool_down(&self, pace: Pace) {
-        self.hold(Duration::from_millis(pace.in_force().block_cooldown_ms));
+        self.hold(Duration::from_millis(pace.block_cooldown_ms));
     }
 
     pub fn remaining_hold(&self) -> Duration {
@@ -91,12 +72,7 @@ impl Gate {
 mod tests {
     use super::*;
 
-    const PACE: Pace = Pace {
-        min_interval_ms: 2000,
-        min_interval_jitter_ms: 1000,
-        block_cooldown_ms: 60_000,
-        pace_is_fallback: false,
-    };
+    const PACE: Pace = Pace { min_interval_ms: 2000, min_interval_jitter_ms: 1000, block_cooldown_ms: 60_000 };
 
     #[tokio::test(start_paused = true)]
     async fn concurrent_callers_start_an_interval_and_a_fresh_jitter_apart() {

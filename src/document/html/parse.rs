@@ -18,9 +18,9 @@ use scraper::{Html, HtmlTreeSink};
 
 use crate::failure::{Code, Failure, Result};
 
-/// Real bodies reach about 330 levels. Building the tree costs depth times tags, and our walks recurse.
+/// Real bodies reach about 40 levels. Building the tree costs depth times tags, and our walks recurse.
 const MAX_DEPTH: usize = 1000;
-/// The largest real body has about 20,000 nodes.
+/// The largest real body has about 17,000 nodes.
 const MAX_NODES: usize = 1_000_000;
 /// Depth summed over all tags: about half a second of tree building.
 const MAX_WORK: usize = 100_000_000;
