@@ -20,7 +20,7 @@ pub enum Place {
 /// Writes `line`. The marks in `implied` are given by the place, as bold is by a heading.
 pub fn write(line: &[Inline], place: Place, implied: Marks, hazards: Hazards, out: &mut String) {
     let pieces: Vec<Piece<'_>> =
-        line.iter().map(|inline| Piece { inline, text: inline.as_str() }).filter(|piece| !piece.is_empty()).collect();
+        line.iter().map(|inline| Piece::new(inline, place)).filter(|piece| !piece.is_empty()).collect();
     let start = out.len();
     let mut writer = Writer { out, hazards, delimiter_end: usize::MAX };
     writer.pieces(&pieces, Open { marks: implied, link: false }, None);
@@ -35,11 +35,19 @@ pub fn write(line: &[Inline], place: Place, implied: Marks, hazards: Hazards, ou
 struct Piece<'a> {
     inline: &'a Inline,
     text: &'a str,
+    is_text: bool,
 }
 
-impl Piece<'_> {
-    fn is_text(&self) -> bool {
-        matches!(self.inline.content, Content::Text(_))
+impl<'a> Piece<'a> {
+    fn new(inline: &'a Inline, place: Place) -> Self {
+        let is_text = match &inline.content {
+            // Code has no escapes, so it is written as text where it would end its cell, or a definition's label.
+            Content::Code(code) => {
+                (place == Place::Cell && code.contains("\\|")) || (inline.link.is_some() && code.contains("]:"))
+            }
+            content => matches!(content, Content::Text(_)),
+        };
+        Self { inline, text: inline.as_str(), is_text }
     }
 
     fn is_empty(&self) -> bool {
@@ -125,7 +133,7 @@ impl Writer<'_> {
             self.pieces(&[lead], inner, core.first().map_or(after_core, |_| Some('*')));
         }
         if let (Some(first), Some(last)) = (core.first(), core.last()) {
-            let is_bare = |piece: &Piece<'_>| piece.is_text() && !starts_markup(piece, inner);
+            let is_bare = |piece: &Piece<'_>| piece.is_text && !starts_markup(piece, inner);
             let edge =
                 |piece: &Piece<'_>, c: Option<char>| c.filter(|c| is_bare(piece) || c.is_whitespace()).unwrap_or('<');
             // A web address may get angle brackets, which are punctuation too.
@@ -159,8 +167,7 @@ impl Writer<'_> {
     fn leaf(&mut self, piece: &Piece<'_>, open: Open, after: Option<char>) {
         let around = Surroundings { hazards: self.hazards, in_link: open.link, after };
         match &piece.inline.content {
-            // Inside a link's text, a bracket in code could end a definition's label.
-            Content::Code(code) if !(code.contains("\\|") || open.link && code.contains("]:")) => {
+            Content::Code(code) if !piece.is_text => {
                 let fence = "`".repeat(longest_run(code, '`') + 1);
                 let padding = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
                 self.apart_from('`');
@@ -180,7 +187,6 @@ impl Writer<'_> {
                 );
                 self.out.extend(["](", &escape::destination(&image.url), ")"]);
             }
-            Content::Code(_) => escape::text(piece.text, Surroundings { hazards: Hazards::ALL, ..around }, self.out),
             _ => escape::text(piece.text, around, self.out),
         }
     }
@@ -199,7 +205,7 @@ fn starts_markup(piece: &Piece<'_>, open: Open) -> bool {
 
 /// The first character that `piece` will write. Any markup stands as `<`, unless an edge may be moved before it.
 fn first_written(piece: &Piece<'_>, open: Open) -> char {
-    let first = piece.text.chars().next().filter(|_| piece.is_text());
+    let first = piece.text.chars().next().filter(|_| piece.is_text);
     first
         .filter(|&c| !starts_markup(piece, open) || c == '(' || (is_punctuation(c) && !gives_way(Some(c))))
         .unwrap_or('<')
@@ -214,7 +220,7 @@ fn peel<'a>(
     has_delimiter: bool,
 ) -> (Option<Piece<'a>>, Vec<Piece<'a>>, Option<Piece<'a>>) {
     let mut core = group.to_vec();
-    let bare = |piece: &Piece<'a>| if piece.is_text() && !starts_markup(piece, inner) { piece.text } else { "" };
+    let bare = |piece: &Piece<'a>| if piece.is_text && !starts_markup(piece, inner) { piece.text } else { "" };
     let (head, tail) = (bare(&group[0]), bare(&group[group.len() - 1]));
     let opening_fails = has_delimiter && head.starts_with(is_punctuation) && !gives_way(before);
     let closing_fails = has_delimiter && tail.ends_with(is_punctuation) && !gives_way(after);
@@ -231,7 +237,7 @@ fn peel<'a>(
     let trail = &tail[tail.trim_end_matches(moves(closing_fails || both)).len()..];
     core[last].text = &core[last].text[..core[last].text.len() - trail.len()];
     core.retain(|piece| !piece.is_empty());
-    let piece = |text: &'a str, from: &Piece<'a>| (!text.is_empty()).then_some(Piece { text, inline: from.inline });
+    let piece = |text: &'a str, from: &Piece<'a>| (!text.is_empty()).then_some(Piece { text, ..*from });
     (piece(lead, &group[0]), core, piece(trail, &group[last]))
 }
 
