@@ -25,7 +25,7 @@ pub fn unpack(packed: &[u8], max: usize) -> Unpacked {
     }
 }
 
-/// libdeflate is twice as fast as a stream, but needs the size beforehand and reads one member only. The trailer tells both.
+/// libdeflate is faster than a stream, but needs the size beforehand and reads one member only. The trailer tells both.
 fn in_one_piece(packed: &[u8], max: usize) -> Option<Vec<u8>> {
     let (rest, size) = packed.split_last_chunk()?;
     let (size, checksum) = (u32::from_le_bytes(*size) as usize, u32::from_le_bytes(*rest.last_chunk()?));

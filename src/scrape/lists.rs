@@ -118,7 +118,7 @@ impl Call<'_> {
         self.conclude(key, listing);
     }
 
-    fn conclude(&mut self, key: &str, mut listing: Listing) {
+    fn conclude(&mut self, key: &str, listing: Listing) {
         if listing.next.is_some() {
             self.walked.outcome.pending += listing.unlisted().max(1);
         } else if listing.unlisted() > 0 {
@@ -130,7 +130,6 @@ impl Call<'_> {
         }
         if listing.pages > 0 {
             self.ledger.listings.insert(key.to_owned(), listing.clone());
-            listing.next = None;
             self.walked.lists.push(listing);
         }
     }

@@ -94,12 +94,14 @@ pub fn card_line(label: &str, detail: &str, link: Option<&str>) -> Vec<Inline> {
     }
 }
 
+fn recording_address(id: &str) -> Option<Url> {
+    Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok()
+}
+
 /// A video or recording. WeChat's own file addresses expire, so a video without a lasting one points to the article.
 pub fn media_card(label: &str, id: Option<&str>, article: Option<&Url>) -> Block {
     let link = match id {
-        Some(id) if label == "音频" => {
-            Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok()
-        }
+        Some(id) if label == "音频" => recording_address(id),
         Some(id) if !id.starts_with("wxv_") && id.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
             Url::parse(&format!("https://v.qq.com/x/page/{id}.html")).ok()
         }
@@ -141,7 +143,7 @@ fn described(kind: &Kind, element: ElementRef<'_>, base: Option<&Url>) -> Block 
         details.push(format!("{}:{:02}", seconds / 60, seconds % 60));
     }
     let link = match attribute(element, "voice_encode_fileid") {
-        Some(id) => Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok(),
+        Some(id) => recording_address(id),
         None if matches!(element.value().name(), "video" | "audio") => base.cloned(),
         None => None,
     };
