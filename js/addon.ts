@@ -1,12 +1,15 @@
 /** Loads the Rust core on first use: in dsh, a failed import would keep the whole host from starting. */
 import { createRequire } from 'node:module'
 import type * as Native from '../index.js'
-import { messageOf, WechatScrapeError } from './error.js'
+import { codeOf, messageOf, WechatScrapeError } from './error.js'
+import type { Cause } from './generated/types.js'
 
 const require = createRequire(import.meta.url)
 let loaded: typeof Native | undefined
 
 export const version = (): string => (require('../package.json') as { version: string }).version
+
+export class MissingAddonError extends WechatScrapeError {}
 
 export function addon(): typeof Native {
   return (loaded ??= load())
@@ -25,24 +28,36 @@ function load(): typeof Native {
         process.once('exit', native.killBrowsers)
         return native
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') cause = messageOf(error)
+        if (codeOf(error) !== 'MODULE_NOT_FOUND') cause = messageOf(error)
       }
     }
   }
-  throw new WechatScrapeError(
+  throw new MissingAddonError(
     'internal',
     `The native core of dsh-ab-wechat-scrape cannot be loaded on ${system}: ${cause}. Reinstall it with optional dependencies on, or build it from source with Rust (npm run build).`,
   )
 }
 
-export function valueOf<T>(reply: Native.Reply): T {
-  const value: unknown = JSON.parse(reply.json)
-  if (!reply.failed) return value as T
-  const { code, message } = value as { code: string; message: string }
-  throw new WechatScrapeError(code, message)
+function errorOf(json: string): WechatScrapeError {
+  const { code, message } = JSON.parse(json) as Cause
+  return new WechatScrapeError(code, message)
 }
 
-/** Runs a native call that any of the signals cancels, and then rejects with that signal's reason. */
+export function valueOf<T>(reply: Native.Reply): T {
+  if (reply.failed) throw errorOf(reply.json)
+  return JSON.parse(reply.json) as T
+}
+
+/** Runs a synchronous native call, which throws its failure as JSON. */
+export function constructed<T>(call: (native: typeof Native) => T): T {
+  try {
+    return call(addon())
+  } catch (error) {
+    throw messageOf(error).startsWith('{"code"') ? errorOf(messageOf(error)) : error
+  }
+}
+
+/** Runs a native call that any of the signals cancels. Once it has wound up, this rejects with that signal's reason. */
 export async function cancellable<T>(
   signals: (AbortSignal | undefined)[],
   call: (cancellation: Native.Cancellation) => Promise<Native.Reply>,
@@ -53,10 +68,9 @@ export async function cancellable<T>(
   const cancel = (): void => cancellation.cancel()
   signals.forEach(signal => signal?.addEventListener('abort', cancel))
   try {
-    return valueOf<T>(await call(cancellation))
-  } catch (error) {
+    const reply = await call(cancellation)
     throwIfAborted()
-    throw error
+    return valueOf<T>(reply)
   } finally {
     signals.forEach(signal => signal?.removeEventListener('abort', cancel))
   }

@@ -1,8 +1,10 @@
-/** A failure of a whole call. `code` is one of those in docs/failures.md. */
-export class WechatScrapeError extends Error {
-  readonly code: string
+import type { FailureCode } from './generated/types.js'
 
-  constructor(code: string, message: string) {
+/** A failure of a whole call. */
+export class WechatScrapeError extends Error {
+  readonly code: FailureCode
+
+  constructor(code: FailureCode, message: string) {
     super(message)
     this.name = 'WechatScrapeError'
     this.code = code
@@ -10,3 +12,4 @@ export class WechatScrapeError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+export const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code

@@ -1,9 +1,10 @@
 /** The same tools over MCP, on standard input and output. */
 import { fromJsonSchema, McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import type { Arguments, Schema, Tool } from './tools/definition.js'
+import type { Progress } from './generated/types.js'
+import type { Schema } from './table.js'
+import type { Arguments, Tool } from './tools/definition.js'
 import { progressLine } from './tools/scrape-text.js'
-import type { Progress } from './types.js'
 
 function jsonSchema({ type, description, enum: choices, properties, items }: Schema): object {
   const entries = Object.entries(properties ?? {})
@@ -42,8 +43,8 @@ function offer(server: McpServer, tool: Tool): void {
 }
 
 /** Serves until standard input closes, which also cancels the calls in flight. */
-export function serve(tools: Tool[], version: string): void {
-  serveStdio(() => {
+export function serve(tools: Tool[], version: string): { close(): Promise<void> } {
+  return serveStdio(() => {
     const server = new McpServer({ name: 'wechat-scrape', version })
     tools.forEach(tool => offer(server, tool))
     return server

@@ -1,26 +1,35 @@
 /** The dsh plugin: the tool `wechat_scrape` and its prompt section. A default export would make the loader drop `inject`. */
-import { addon } from './addon.js'
+import { constructed, MissingAddonError } from './addon.js'
 import { configOf } from './dsh/config.js'
-import { standForElection } from './dsh/election.js'
+import { requireNoFailedRow, standForElection } from './dsh/election.js'
 import { requirePolicy } from './dsh/folder.js'
 import type { Context } from './dsh/host.js'
 import { register } from './dsh/register.js'
-import { Scraper } from './services.js'
-import { resolveSettings, SCRAPE_SETTINGS, type ScrapeSettings } from './settings.js'
+import { SCRAPE_SETTINGS } from './generated/tables.js'
+import type { ScrapeSettings, ShownValue } from './generated/types.js'
+import { ScraperService } from './services.js'
 import { SCRAPE_PROMPT, SCRAPE_TOOL, scrapeTool } from './tools/scrape.js'
 
 export const name = 'wechat-scrape'
 export const inject = ['tools', 'systemPrompt', 'fs']
-export const Config = configOf(SCRAPE_SETTINGS)
+export const Config = configOf<ScrapeSettings>(SCRAPE_SETTINGS)
+
+function checkSettings(config: unknown): void {
+  try {
+    constructed(native => native.checkScraperSettings(JSON.stringify(config ?? {})))
+  } catch (error) {
+    // A missing binary is reported by the tool, and must not stop the host.
+    if (!(error instanceof MissingAddonError)) throw error
+  }
+}
 
 export function apply(ctx: Context, config: Partial<ScrapeSettings>): void {
-  const settings = resolveSettings(SCRAPE_SETTINGS, config)
+  checkSettings(config)
   requirePolicy(ctx)
-  requireUsablePatterns(settings.promoPatterns)
   standForElection(ctx, () => {
-    const scraper = new Scraper(settings)
+    const scraper = new ScraperService<ShownValue>(config, 'dsh')
     const disposers = [
-      register(ctx, scrapeTool(scraper, settings.maxResultBytes)),
+      register(ctx, scrapeTool(scraper), () => requireNoFailedRow(ctx, checkSettings)),
       ctx.systemPrompt.section({
         name: `tool:${SCRAPE_TOOL}`,
         order: 2970,
@@ -30,15 +39,4 @@ export function apply(ctx: Context, config: Partial<ScrapeSettings>): void {
     ]
     return () => disposers.forEach(dispose => dispose())
   })
-}
-
-/** JavaScript accepts a few patterns that the core cannot run, and those too must fail at load. */
-function requireUsablePatterns(patterns: string[]): void {
-  let problem: string | null = null
-  try {
-    if (patterns.length > 0) problem = addon().patternProblem(patterns)
-  } catch {
-    // A missing binary is reported by the tool, and must not stop the host.
-  }
-  if (problem) throw new Error(problem)
 }

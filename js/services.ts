@@ -1,12 +1,10 @@
-/** The scraper and the web reader as JavaScript objects. Each loads the core at its first call. */
+/** The scraper and the web tools as JavaScript objects. */
 import { setMaxListeners } from 'node:events'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type * as Native from '../index.js'
-import { addon, cancellable } from './addon.js'
-import { WechatScrapeError } from './error.js'
-import { resolveSettings, SCRAPE_SETTINGS, type ScrapeSettings, type WebSettings } from './settings.js'
-import type { Progress, ScrapeArguments, ScrapeValue } from './types.js'
+import { cancellable, constructed, MissingAddonError } from './addon.js'
+import type { Door, Environment, Progress } from './generated/types.js'
 
 export interface CallOptions {
   signal?: AbortSignal
@@ -15,92 +13,87 @@ export interface CallOptions {
 
 /** What a host supplies for one call; without it, files go straight to disk. */
 export interface HostOptions extends CallOptions {
-  /** Asked for before any request. With `writes`, it throws if the call could not write there. */
-  openFolder?: (outputDir: string, writes: boolean) => Promise<Native.HostFolder>
+  /** Gives nothing where the host has no file system. */
+  openFolder?: (outputDir: string) => Promise<Native.HostFolder | undefined>
   credential?: (name: string) => Promise<string | undefined>
 }
 
-const SCRAPER_REDIRECTS = 8
-
-/** The web tools have no pace of their own for WeChat: they take that of the scraper set up last. */
-let scraperPace: Partial<ScrapeSettings> = {}
+function home(): string | undefined {
+  try {
+    return homedir() || undefined
+  } catch {
+    // A container's user may have none.
+    return undefined
+  }
+}
 
 /** Lower case first, as dsh reads them. */
-function environment(noProxy = ''): Record<string, string> {
+function environment(): Environment {
   const read = (name: string): string => process.env[name] || process.env[name.toUpperCase()] || ''
   return {
     httpProxy: read('http_proxy'),
     httpsProxy: read('https_proxy'),
     allProxy: read('all_proxy'),
-    noProxy: noProxy || read('no_proxy'),
-    extraCaCerts: process.env['NODE_EXTRA_CA_CERTS'] ?? '',
+    noProxy: read('no_proxy'),
+    extraCaCerts: read('NODE_EXTRA_CA_CERTS'),
+    home: home(),
   }
 }
 
-async function folderOf(
-  outputDir: string,
-  writes: boolean,
-  { openFolder }: HostOptions,
-): Promise<string | Native.HostFolder> {
-  // No shell stands between a configuration file and us to expand `~`.
-  const path = outputDir.trim().replace(/^~(?=$|[\\/])/, homedir)
-  return openFolder ? openFolder(path, writes) : resolve(path)
-}
+type Core = Native.Scraper | Native.WebTools
 
-abstract class Service<Core extends { close(): void }> {
+abstract class Service<Own extends Core> {
   readonly #lifetime = new AbortController()
-  #core: Core | undefined
+  #core: Own | MissingAddonError | undefined
 
-  constructor() {
+  /** Throws for a bad setting. A missing binary is reported by each call, since in dsh a throw here would stop the host. */
+  constructor(settings: object, door: Door, create: (native: typeof Native, setup: string) => Own) {
     setMaxListeners(0, this.#lifetime.signal)
+    try {
+      this.#core = constructed(native => create(native, JSON.stringify([settings, door, environment()])))
+    } catch (error) {
+      if (!(error instanceof MissingAddonError)) throw error
+      this.#core = error
+    }
   }
 
-  protected abstract create(native: typeof Native): Core
+  protected get core(): Own {
+    if (!this.#core || this.#core instanceof MissingAddonError) throw this.#core ?? this.#lifetime.signal.reason
+    return this.#core
+  }
+
+  protected async folder({ openFolder }: HostOptions): Promise<string | Native.HostFolder | undefined> {
+    // No shell stands between a configuration file and us to expand `~`.
+    const path = this.core.outputDir.trim().replace(/^~(?=$|[\\/])/, homedir)
+    return openFolder ? openFolder(path) : resolve(path)
+  }
 
   protected run<T>(
-    signal: AbortSignal | undefined,
-    call: (core: Core, cancellation: Native.Cancellation) => Promise<Native.Reply>,
+    { signal }: CallOptions,
+    call: (cancellation: Native.Cancellation) => Promise<Native.Reply>,
   ): Promise<T> {
-    return cancellable<T>([signal, this.#lifetime.signal], cancellation =>
-      call((this.#core ??= this.create(addon())), cancellation),
-    )
+    return cancellable<T>([signal, this.#lifetime.signal], call)
   }
 
   /** Cancels the calls in flight and frees the browser, the connections and the cache. */
   close(): void {
     this.#lifetime.abort(new Error('The call was cancelled because its plugin or scraper was closed.'))
-    this.#core?.close()
+    if (!(this.#core instanceof MissingAddonError)) this.#core?.close()
     this.#core = undefined
   }
 }
 
-export class Scraper extends Service<Native.Scraper> {
-  readonly #settings: ScrapeSettings
-
-  constructor(settings: ScrapeSettings) {
-    super()
-    this.#settings = settings
-    const { minIntervalMs, minIntervalJitterMs, blockCooldownMs } = settings
-    scraperPace = { minIntervalMs, minIntervalJitterMs, blockCooldownMs }
-  }
-
-  protected create(native: typeof Native): Native.Scraper {
-    return new native.Scraper(
-      JSON.stringify({ ...this.#settings, maxRedirects: SCRAPER_REDIRECTS, environment: environment() }),
-    )
+/** `Value` follows from the door: a model's is laid out to fit its context. */
+export class ScraperService<Value> extends Service<Native.Scraper> {
+  constructor(settings: object, door: Door) {
+    super(settings, door, (native, setup) => new native.Scraper(setup))
   }
 
   /** Rejects only for a wrong call, an unusable folder or a cancel; what befalls one link is in `failures`. */
-  async scrape(args: ScrapeArguments, options: HostOptions = {}): Promise<ScrapeValue> {
-    const { outputDir, searchScrapeTop } = this.#settings
-    const urls = [args.url ?? [], args.urls ?? []].flat().filter(text => String(text).trim() !== '')
-    const writes = urls.length > 0 || Boolean(args.pages?.length) || (Boolean(args.query) && searchScrapeTop > 0)
-    const folder = await folderOf(outputDir, writes, options)
-    const request = JSON.stringify(
-      { ...args, urls, cookie: await this.#cookie(options) },
-      (_, value: unknown) => value ?? undefined,
-    )
+  async scrape(args: object, options: HostOptions = {}): Promise<Value> {
     const { onProgress } = options
+    const [folder, name] = [await this.folder(options), this.core.cookieCredential]
+    const credential = name ? (await options.credential?.(name)) || process.env[name] : undefined
     // A listener that throws would otherwise end the process.
     const report =
       onProgress &&
@@ -108,42 +101,19 @@ export class Scraper extends Service<Native.Scraper> {
         void Promise.resolve(JSON.parse(event) as Progress)
           .then(onProgress)
           .catch(() => {}))
-    return this.run(options.signal, (core, cancellation) => core.scrape(request, folder, cancellation, report))
-  }
-
-  async #cookie({ credential }: HostOptions): Promise<string> {
-    const { cookie, cookieCredential: name } = this.#settings
-    if (!name) return cookie
-    const value = (await credential?.(name)) || process.env[name] || cookie
-    if (value) return value
-    // The name is not repeated, in case it is the cookie itself.
-    throw new WechatScrapeError(
-      'bad_argument',
-      'cookieCredential names a credential or environment variable that is not set. Set it, or leave cookieCredential empty.',
+    return this.run(options, cancellation =>
+      this.core.scrape(JSON.stringify(args), folder!, cancellation, credential, report),
     )
   }
 }
 
-export class WebReader extends Service<Native.Reader> {
-  readonly #settings: WebSettings
-
-  constructor(settings: WebSettings) {
-    super()
-    this.#settings = settings
+export class WebService extends Service<Native.WebTools> {
+  constructor(settings: object, door: Door) {
+    super(settings, door, (native, setup) => new native.WebTools(setup))
   }
 
-  protected create(native: typeof Native): Native.Reader {
-    const own = {
-      ...this.#settings,
-      maxRetries: 0,
-
-      environment: environment(this.#settings.noProxy),
-    }
-    return new native.Reader(JSON.stringify({ ...resolveSettings(SCRAPE_SETTINGS, scraperPace), ...own }))
-  }
-
-  async call<T>(request: Record<string, unknown>, options: HostOptions): Promise<T> {
-    const folder = request['save'] ? await folderOf(this.#settings.outputDir, true, options) : undefined
-    return this.run(options.signal, (core, cancellation) => core.call(JSON.stringify(request), folder, cancellation))
+  async call<Value>(tool: string, args: Record<string, unknown>, options: HostOptions): Promise<Value> {
+    const folder = args['save'] ? await this.folder(options) : undefined
+    return this.run(options, cancellation => this.core.call(JSON.stringify([tool, args]), folder, cancellation))
   }
 }

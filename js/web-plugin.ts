@@ -2,17 +2,17 @@
 import { configOf } from './dsh/config.js'
 import type { Context } from './dsh/host.js'
 import { register } from './dsh/register.js'
-import { WebReader } from './services.js'
-import { resolveSettings, WEB_SETTINGS, type WebSettings } from './settings.js'
+import { WEB_SETTINGS } from './generated/tables.js'
+import type { WebSettings } from './generated/types.js'
+import { WebService } from './services.js'
 import { webTool } from './tools/web.js'
 
 export const name = 'wechat-scrape-web'
 export const inject = ['tools']
-export const Config = configOf(WEB_SETTINGS)
+export const Config = configOf<WebSettings>(WEB_SETTINGS)
 
-export function apply(ctx: Context, config: Partial<WebSettings>): void {
-  const settings = resolveSettings(WEB_SETTINGS, config)
-  const reader = new WebReader(settings)
-  ctx.effect(() => () => reader.close())
-  for (const tool of new Set(settings.tools)) register(ctx, webTool(tool, reader, settings))
+export function apply(ctx: Context, config: WebSettings): void {
+  const service = new WebService(config, 'dsh')
+  ctx.effect(() => () => service.close())
+  for (const tool of new Set(config.tools)) register(ctx, webTool(tool, service))
 }

@@ -8,4 +8,4 @@ if ! command -v cargo >/dev/null; then
 fi
 npm run build -- --target "$TARGET"
 node lib/bin.cjs examples/sample.html --output-dir smoke
-node --test tests/posts.test.mjs tests/cases.test.mjs tests/extract.test.mjs
+node --test tests/posts.test.mjs tests/extract.test.mjs

@@ -1,5 +1,5 @@
 // The tasks behind `npm run …`, in Node so that they run alike on Windows, macOS and Linux.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
@@ -68,6 +68,10 @@ const tasks = {
 
   scripts: compileScripts,
 
+  generate() {
+    run('cargo', ['test', '--lib', 'bindings'], { env: { ...process.env, UPDATE_GENERATED: '1' } })
+  },
+
   start(args) {
     tasks.build()
     const sample = [join(root, 'examples', 'sample.html'), '--no-save-images']
@@ -76,9 +80,7 @@ const tasks = {
 
   test() {
     tasks.build()
-    // napi always names the target; naming it here too lets both builds share their dependencies.
-    const target = /^host: (.+)$/m.exec(execFileSync('rustc', ['-vV'], { encoding: 'utf8' }))[1].trim()
-    run('cargo', ['test', '--release', '--locked', '--target', target])
+    run('cargo', ['test', '--locked'], { env: { PROPERTY_SCALE: '10', ...process.env } })
     const suites = readdirSync(join(root, 'tests')).filter(name => name.endsWith('.test.mjs'))
     node(['--test', ...suites.map(name => join('tests', name))])
   },

@@ -4,6 +4,11 @@ use serde::{Deserialize, Serialize};
 
 /// The codes are public API; `docs/failures.md` lists them and a test holds the two together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(rename = "FailureCode", description = "What went wrong; docs/failures.md has the remedies.")
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     BadArgument,
@@ -46,26 +51,28 @@ impl Code {
         matches!(self, Self::Deleted | Self::Violation | Self::AccountClosed | Self::Private)
     }
 
-    /// The same request may well succeed a little later.
-    pub fn is_transient(self) -> bool {
+    /// A verdict on the link itself, which no other network, and no retry within the day, would change.
+    pub fn is_lasting(self) -> bool {
         use Code::*;
-        matches!(
-            self,
-            Blocked
-                | SearchBlocked
-                | RateLimited
-                | HttpError
-                | Network
-                | Timeout
-                | Incomplete
-                | SystemError
-                | BrowserFailed
-                | WriteFailed
-        )
+        self.is_withdrawal()
+            || matches!(
+                self,
+                BadFile
+                    | MissingChksm
+                    | Migrated
+                    | Migrating
+                    | Unavailable
+                    | Expired
+                    | ClientOnly
+                    | Empty
+                    | TooLarge
+                    | AddressRefused
+            )
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Cause"))]
 pub struct Failure {
     pub code: Code,
     pub message: String,
@@ -74,6 +81,13 @@ pub struct Failure {
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
+    }
+}
+
+/// The name that results and the log use.
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
     }
 }
 

@@ -1,22 +1,30 @@
 //! The core of dsh-ab-wechat-scrape. Modules import only from those listed after them:
-//! `node`; `scrape`, `read`; `net`, `archive`; `wechat`, `web`; `document`; and the small shared ones.
+//! `node`; `scrape`, `webtools`, `convert`; `fetch`, `archive`; `net`; `wechat`, `web`; `document`; and the small shared ones.
 
 pub mod archive;
+#[cfg(test)]
+mod bindings;
+pub mod budget;
+pub mod convert;
 pub mod document;
 pub mod failure;
-mod gzip;
+pub mod fetch;
+mod inflate;
 pub mod net;
 // napi registers no exports in a test build, where all of this would count as unused.
-#[cfg(not(test))]
+#[cfg(all(feature = "node", not(test)))]
 mod node;
-pub mod read;
+pub mod options;
 pub mod scrape;
-mod secrets;
+pub mod secrets;
 pub mod text;
 pub mod web;
+pub mod webtools;
 pub mod wechat;
 
+use std::fs::{File, TryLockError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use failure::{Code, Failure, Result};
 
@@ -26,6 +34,17 @@ pub const STACK_BYTES: usize = 16 << 20;
 /// A panic in one call must not poison the next.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Locks `file` against other processes until it is closed. False if one kept it for too long, or the disk has no locks.
+fn lock_file(file: &File, patience: Duration) -> bool {
+    let begun = Instant::now();
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if begun.elapsed() < patience => std::thread::sleep(Duration::from_millis(1)),
+            result => return result.is_ok(),
+        }
+    }
 }
 
 /// Runs parsing or disk work where it holds up no request. A panic there fails one item, not its batch.

@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict'
-import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -74,11 +83,7 @@ for (const [store, open] of Object.entries({ "dsh's filesystem": mounted, disk: 
     })
 
     test('refresh leaves an edited file, and saves beside it once', async t => {
-      for (const edit of [
-        text => `${text}我的笔记\n`,
-        text => text.replace('---\n', '---\ntags:\n  - 茶\n'),
-        text => text.replace('---\n', '---\n# 待读\n'),
-      ]) {
+      for (const edit of [text => `${text}我的笔记\n`, text => text.replace('文章 100', '我的标题')]) {
         const { scrape, folder, file } = await withArticle(t)
         const edited = edit(readFileSync(file, 'utf8'))
         writeFileSync(file, edited)
@@ -183,7 +188,7 @@ for (const [store, open] of Object.entries({ "dsh's filesystem": mounted, disk: 
           [],
         ],
       )
-      assert.match(articles[0].excerpt, /^山间的雾.*\(images\/\w+\.png\)$/s)
+      assert.match(articles[0].excerpt, /^山间的雾.*\[图1\]$/s)
       assert.equal(everythingIn(join(folder, 'images')) + readFileSync(join(folder, '春茶.md')), before)
       assert.deepEqual(statuses(await scrape({ urls: [longLink(501), shortLink(505)], refresh: true })), [
         'updated',
@@ -233,6 +238,10 @@ test('killed at 50 random points and run again, an album ends complete, with no 
   }
   site.serve(answer)
   const { status, folder } = await cli([ALBUM, ...UNPACED_FLAGS], { cwd })
+  assert.deepEqual(
+    readdirSync(folder, { recursive: true }).filter(name => name.endsWith('.tmp')),
+    [],
+  )
   const articles = articlesIn(folder).map(name => readArticle(join(folder, name)))
   assert.deepEqual([status, articles.length, new Set(articles.map(({ id }) => id)).size], [0, 250, 250])
   assert.ok(articles.every(article => article.body.split(PROSE).length === 301))

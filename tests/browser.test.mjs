@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdirSync, readdirSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import http from 'node:http'
 import { describe, test } from 'node:test'
 import { cli, codes, library, mounted, start, statuses, UNPACED_FLAGS } from './support/doors.mjs'
@@ -45,7 +45,7 @@ describe('with Chromium', { skip }, () => {
   execFileSync('certutil', ['-d', database, '-A', '-t', 'C,,', '-n', 'stand-in', '-i', site.caFile])
   Object.assign(process.env, { HOME: home, TMPDIR: profiles })
   const running = () =>
-    execFileSync('ps', ['-eww', '-o', 'args'], { encoding: 'utf8' })
+    execFileSync('ps', ['-eww', '-o', 'pid,args'], { encoding: 'utf8' })
       .split('\n')
       .filter(line => line.includes(`${profiles}/wechat-scrape-browser`))
   const profilesLeft = () => readdirSync(profiles).filter(name => name.startsWith('wechat-scrape-browser'))
@@ -95,14 +95,48 @@ describe('with Chromium', { skip }, () => {
     assert.deepEqual([hits, site.requests.filter(({ url }) => url.host === 'example.com')], [0, []])
   })
 
+  test("a page's own requests to WeChat wait their turn, and are few", async () => {
+    site.serve(() => olderPost('', `setInterval(() => fetch('/mp/data?' + Math.random()), 10)`))
+    const begun = performance.now()
+    await cli([
+      shortLink(1),
+      ...UNPACED_FLAGS,
+      '--renderer',
+      'always',
+      '--min-interval-ms',
+      '400',
+      '--render-wait-ms',
+      '4000',
+    ])
+    const asked = site.asked(/^\/(s|mp)\//)
+    assert.ok(asked.length > 1 && asked.length <= 8 && asked.every(({ at }, index) => at - begun >= index * 400))
+  })
+
+  test('nothing listens on a port while the browser has the cookie', async () => {
+    site.serve(() => olderPost(''))
+    const { child, done } = start([shortLink(1), ...UNPACED_FLAGS, '--renderer', 'always', '--cookie', 'sid=42'])
+    await until(() => site.articleRequests().length > 0)
+    const listening = ['tcp', 'tcp6'].flatMap(table =>
+      readFileSync(`/proc/net/${table}`, 'utf8')
+        .split('\n')
+        .map(line => line.trim().split(/\s+/)),
+    )
+    const sockets = listening.filter(columns => columns[3] === '0A').map(columns => `socket:[${columns[9]}]`)
+    const pids = [child.pid, ...running().map(line => parseInt(line))]
+    const open = spawnSync('ls', ['-l', ...pids.map(pid => `/proc/${pid}/fd`)], { encoding: 'utf8' }).stdout
+    child.kill()
+    await done
+    assert.deepEqual([open.includes('socket:'), sockets.filter(socket => open.includes(socket))], [true, []])
+  })
+
   test('the browser checks certificates', async () => {
     site.serve(() => lateShell())
     const { stderr } = await cli([shortLink(1), ...UNPACED_FLAGS, '--renderer', 'always'], { env: { HOME: scratch() } })
     assert.match(stderr, /ERR_CERT_AUTHORITY_INVALID.*browser_failed/)
   })
 
-  for (const signal of ['SIGINT', 'SIGKILL']) {
-    test(`no browser outlives a host that ends by ${signal}`, async () => {
+  for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
+    test(`no browser, and no profile, outlives a host that ends by ${signal}`, async () => {
       await until(() => running().length === 0)
       site.serve(() => olderPost(''))
       const { child, done } = start([shortLink(1), ...UNPACED_FLAGS, '--renderer', 'always'])
@@ -110,7 +144,7 @@ describe('with Chromium', { skip }, () => {
       assert.notEqual(running().length, 0)
       child.kill(signal)
       await done
-      await until(() => running().length === 0)
+      await until(() => running().length === 0 && profilesLeft().length === 0)
     })
   }
 })

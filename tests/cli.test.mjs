@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { SCRAPE_SETTINGS } from '../lib/settings.js'
+import { SCRAPE_SETTINGS } from '../lib/generated/tables.js'
 import { cli, library, ROOT, start, statuses, UNPACED_FLAGS } from './support/doors.mjs'
 import {
   album,

@@ -42,6 +42,21 @@ describe('real pages', { skip: !corpus && 'WECHAT_CORPUS is not set' }, () => {
     }
   })
 
+  test('a real post that is cut off is incomplete, or else whole', async () => {
+    const posts = rowsOf('wechat').filter(
+      row => row.capture === 'raw' && /^(article|repost|picture|text)$/.test(row.kind),
+    )
+    for (const { file, body_offset: body } of posts) {
+      const page = bytesOf(`wechat/${file}`)
+      const whole = await convert(page)
+      for (const end of [(body ?? 0) + 9000, ...[0.2, 0.5, 0.8, 0.97].map(share => page.length * share)]) {
+        const cut = await convert(page.subarray(0, end))
+        assert.ok(cut.kind === 'failure' || (cut.body === whole.body && cut.id === whole.id), `${file} at ${end}`)
+      }
+    }
+    assert.equal((await convert(bytesOf('wechat/article-28.html.gz').subarray(0, 42_312))).code, 'incomplete')
+  })
+
   test('the 77-article album is saved whole; with one file missing, a re-run makes one article request', async t => {
     const pages = [1, 2, 3, 4].map(number => JSON.parse(bytesOf(`wechat/album_json-0${number}.json.gz`)))
     const firstPage = bytesOf('wechat/album_html-02.html.gz')

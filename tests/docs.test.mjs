@@ -6,9 +6,7 @@ import { test } from 'node:test'
 import { Config } from 'dsh-ab-wechat-scrape'
 import { convert } from 'dsh-ab-wechat-scrape/core'
 import { Config as WebConfig } from 'dsh-ab-wechat-scrape/web'
-import { UNLIMITED, WEB_TOOL_NAMES } from '../lib/settings.js'
-import { SCRAPE_PARAMETERS } from '../lib/tools/scrape.js'
-import { webParameters } from '../lib/tools/web.js'
+import { ARGUMENTS } from '../lib/generated/tables.js'
 import { ROOT } from './support/doors.mjs'
 
 const read = path => readFileSync(join(ROOT, path), 'utf8')
@@ -19,7 +17,7 @@ function settingRow([name, { meta }]) {
   const value =
     { userAgent: 'desktop Chrome', tools: 'all' }[name] ??
     (shown === '""' || shown === '[]' ? 'empty' : `\`${meta.default}\``)
-  const range = meta.min === undefined ? '' : `${meta.min}–${meta.max === UNLIMITED ? '' : meta.max}`
+  const range = meta.min === undefined ? '' : `${meta.min}–${meta.max === 1e9 ? '' : meta.max}`
   return `| \`${name}\` | ${value} | ${range} | ${meta.description} |`
 }
 
@@ -37,10 +35,7 @@ test('the failures page lists every code', () => {
 })
 
 test('the tools page names every tool and argument', () => {
-  const names = [
-    ...Object.keys(SCRAPE_PARAMETERS),
-    ...WEB_TOOL_NAMES.flatMap(tool => [tool, ...Object.keys(webParameters(tool))]),
-  ]
+  const names = Object.entries(ARGUMENTS).flatMap(([tool, table]) => [tool, ...Object.keys(table)])
   assert.deepEqual(
     names.filter(name => !read('docs/tools.md').includes(`\`${name}\``)),
     [],

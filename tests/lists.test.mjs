@@ -33,6 +33,7 @@ test('an album of 21 whose last page is a lone object is saved whole; a new item
       url: ALBUM,
       title: '山野合集',
       total: 21,
+      found: 21,
       links: range(21).map(mid => longLink(mid)),
       file: join(folder, 'albums', '山野合集.md'),
     },
@@ -51,9 +52,10 @@ test('the same call walks on until nothing is pending, and lists each page once'
     results.map(({ value }) => value.pending),
     [35, 25, 15, 5, 0],
   )
-  assert.match(results[0].text, /Repeat this same call/)
+  assert.ok(results[0].text.includes(`call again with next: "${results[0].value.next}"`))
+  assert.match(results[0].text, /deleted.*\n- 2023-11-15 文章 3\n.*Among the pending:\n2023-11-15 文章 11\n/s)
   assert.deepEqual(
-    [fetchedMids(), listRequests(), articlesIn(folder).length, codes(results[4].value)],
+    [fetchedMids(), listRequests(), articlesIn(folder).length, results.flatMap(({ value }) => codes(value))],
     [range(45), 3, 43, ['deleted', 'empty']],
   )
   site.serve(album(range(45)))
@@ -211,7 +213,12 @@ test('named links beyond the ceiling are pending, and saved ones use none of it'
   const { scrape } = library(t, { maxArticles: 2 })
   const urls = [1, 2, 2, 3].map(shortLink)
   assert.equal((await scrape({ urls })).pending, 1)
-  assert.deepEqual(statuses(await scrape({ urls })), ['existing', 'existing', 'saved'])
+  assert.deepEqual(statuses(await scrape({ urls: [...urls, shortLink(4)] })), [
+    'existing',
+    'existing',
+    'saved',
+    'saved',
+  ])
 })
 
 test("an album's contents page links its files in order, keeps dropped ones, and yields to an edit", async t => {

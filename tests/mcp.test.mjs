@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { BIN, statuses, UNPACED_FLAGS } from './support/doors.mjs'
-import { album, ALBUM, PROSE, range, shortLink } from './support/pages.mjs'
+import { album, ALBUM, imageLink, png, post, PROSE, range, shortLink, VERIFICATION } from './support/pages.mjs'
 import { articlesIn, scratch, until } from './support/scratch.mjs'
 import { useStandIn } from './support/stand-in.mjs'
 
@@ -16,7 +18,7 @@ async function connect(t, ...flags) {
     new StdioClientTransport({
       command: process.execPath,
       args: [BIN, 'mcp', '--output-dir', folder, ...UNPACED_FLAGS, ...flags],
-      env: process.env,
+      env: { ...process.env, HOME: scratch() },
     }),
   )
   t.after(() => client.close())
@@ -37,6 +39,17 @@ test('the main job runs over MCP, with progress and a structured result', async 
   )
   assert.ok(result.content[0].text.includes(PROSE))
   assert.equal(progress[0], 'listed 3 of 3 in 山野合集')
+})
+
+test('images are stored by default, and a refusal is answered with the wait, which is longer than a client gives', async t => {
+  const answer = album(range(4), {
+    special: { 1: post({ mid: 1, body: `<img data-src="${imageLink('a')}">` }), 2: VERIFICATION },
+  })
+  site.serve(request => (request.url.host === 'mmbiz.qpic.cn' ? png('a') : answer(request)))
+  const { client, folder } = await connect(t, '--block-cooldown-ms', '60000')
+  const { content, structuredContent } = await client.callTool({ name: 'wechat_scrape', arguments: { url: ALBUM } })
+  assert.deepEqual([structuredContent.pending, readdirSync(join(folder, 'images')).length], [2, 1])
+  assert.match(content[0].text, /cool-down.* wait \d+ s, then call again with next/)
 })
 
 test('a wrong call is a tool error, and a cancel closes the request', async t => {

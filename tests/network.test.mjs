@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import http from 'node:http'
 import net from 'node:net'
 import { test } from 'node:test'
-import { brotliCompressSync, gzipSync } from 'node:zlib'
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib'
 import { cli, codes, library, mounted, statuses, UNPACED_FLAGS } from './support/doors.mjs'
-import { longLink, midOf, post, range, shortLink, VERIFICATION } from './support/pages.mjs'
-import { articlesIn, until } from './support/scratch.mjs'
+import { longLink, midOf, olderPost, post, PROSE, range, shortLink, VERIFICATION } from './support/pages.mjs'
+import { articlesIn, scratch, until } from './support/scratch.mjs'
 import { listen, redirect, useStandIn } from './support/stand-in.mjs'
 
 const site = await useStandIn()
@@ -83,6 +83,54 @@ test("requests carry a browser's headers, and compressed answers are read", asyn
     [headers.referer, headers['sec-fetch-mode'], headers['accept-language'].slice(0, 5), headers.cookie],
     ['https://mp.weixin.qq.com/', 'navigate', 'zh-CN', undefined],
   )
+})
+
+test('gzip and deflate are read in every form that a browser reads', async t => {
+  const page = Buffer.from(post())
+  for (const [encoding, body] of [
+    ['deflate', deflateSync(page)],
+    ['deflate', deflateRawSync(page)],
+    ['gzip', Buffer.concat([gzipSync(page), Buffer.from('\n')])],
+    ['x-gzip', Buffer.concat([gzipSync(page.subarray(0, 300)), gzipSync(page.subarray(300))])],
+  ]) {
+    site.serve(() => ({ headers: { 'content-encoding': encoding }, body }))
+    assert.deepEqual(statuses(await library(t).scrape({ url: shortLink(1) })), ['saved'])
+  }
+})
+
+test(
+  "a system with no certificates can still ask, and a system's own roots are trusted",
+  { skip: process.platform !== 'linux' },
+  async () => {
+    site.serve(() => post())
+    const none = { SSL_CERT_FILE: '/dev/null', SSL_CERT_DIR: scratch() }
+    for (const [url, env] of [
+      [shortLink(1), none],
+      ['http://example.com/', { ...none, NODE_EXTRA_CA_CERTS: '' }],
+      [shortLink(1), { SSL_CERT_FILE: site.caFile, NODE_EXTRA_CA_CERTS: '' }],
+    ]) {
+      const { status, stderr } = await cli([url, ...UNPACED_FLAGS], { env })
+      assert.equal(status, 0, stderr)
+    }
+  },
+)
+
+test('a close-delimited answer that breaks off is incomplete, and is fetched again', async t => {
+  const cut = `<!--headTrap<html></html>-->${olderPost(`<p>${PROSE}</p><p>未完`).split('未完')[0]}`
+  site.serve(() => response => response.socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n${cut}`))
+  const { scrape } = library(t)
+  assert.deepEqual(codes(await scrape({ url: shortLink(1) })), ['incomplete'])
+  site.serve(() => post())
+  assert.deepEqual(statuses(await scrape({ url: shortLink(1) })), ['saved'])
+})
+
+test('a bad setting throws with its code', () => {
+  for (const settings of [{ promoPatterns: ['a{9999}{9999}'] }, { maxArticles: 0 }, { proxy: 'ftp://me:SECRET@x' }])
+    assert.throws(() => library(null, settings), {
+      name: 'WechatScrapeError',
+      code: 'bad_argument',
+      message: /^(?!.*SECRET)(promoPatterns|maxArticles|proxy)/,
+    })
 })
 
 test("the cookie goes to WeChat's article host alone, on every hop, and the jar lasts across calls", async t => {

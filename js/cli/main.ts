@@ -1,7 +1,7 @@
 /** The command line: picks the command, and turns its end into an exit status. */
 import { version } from '../addon.js'
 import { messageOf, WechatScrapeError } from '../error.js'
-import { WEB_TOOL_NAMES } from '../settings.js'
+import { WEB_TOOL_NAMES } from '../tools/web.js'
 import { scrapeCommand } from './scrape.js'
 import { print, tell } from './terminal.js'
 

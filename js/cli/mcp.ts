@@ -1,16 +1,24 @@
 /** The `mcp` subcommand. */
-import { Scraper, WebReader } from '../services.js'
-import { resolveSettings, SCRAPE_SETTINGS, WEB_SETTINGS, WEB_TOOL_NAMES } from '../settings.js'
+import { SCRAPE_SETTINGS, SCRAPE_SETTINGS_AT_MCP, WEB_SETTINGS } from '../generated/tables.js'
+import type { ShownValue } from '../generated/types.js'
+import { ScraperService, WebService } from '../services.js'
+import type { Table } from '../table.js'
 import { scrapeTool } from '../tools/scrape.js'
-import { webTool } from '../tools/web.js'
-import { describe, type Flags, flagsOfSettings, parse, wrongCall } from './flags.js'
-import { print } from './terminal.js'
+import type { WebToolName } from '../tools/web-text.js'
+import { WEB_TOOL_NAMES, webTool } from '../tools/web.js'
+import { describe, parse, wrongCall } from './flags.js'
+import { interruption, print } from './terminal.js'
 
 const { maxBytes, maxRedirects, cacheTtlSeconds, noProxy } = WEB_SETTINGS
-const FLAGS: Flags = {
-  web: { kind: 'switch', about: 'Also serve all the web tools' },
-  tools: { kind: 'list', about: `Also serve these: ${WEB_TOOL_NAMES.join(',')}` },
-  ...flagsOfSettings({ ...SCRAPE_SETTINGS, maxBytes, maxRedirects, cacheTtlSeconds, noProxy }),
+const FLAGS: Table = {
+  web: { type: 'boolean', about: 'Also serve all the web tools' },
+  tools: { type: 'array', about: `Also serve these: ${WEB_TOOL_NAMES.join(',')}` },
+  ...SCRAPE_SETTINGS,
+  ...SCRAPE_SETTINGS_AT_MCP,
+  maxBytes,
+  maxRedirects,
+  cacheTtlSeconds,
+  noProxy,
 }
 
 export async function mcpCommand(args: string[], wantsHelp: boolean, version: string): Promise<void> {
@@ -20,19 +28,19 @@ export async function mcpCommand(args: string[], wantsHelp: boolean, version: st
     )
   const { values, positionals } = parse(args, FLAGS)
   if (positionals.length > 0) throw wrongCall('mcp takes only options.')
-  const settings = resolveSettings(SCRAPE_SETTINGS, values)
+  const scraper = new ScraperService<ShownValue>(values, 'mcp')
   const named = ((values['tools'] ?? []) as string[])
     .flatMap(list => list.split(/[\s,]+/))
-    .filter(name => name !== '' && name !== 'wechat_scrape')
-  const names = values['web'] ? WEB_TOOL_NAMES : [...new Set(named)]
+    .filter(name => name !== '' && name !== 'wechat_scrape') as WebToolName[]
+  const tools = values['web'] ? WEB_TOOL_NAMES : [...new Set(named)]
   // `--max-chars` bounds wechat_scrape's excerpts; read_url has an argument for its own.
-  const web = resolveSettings(WEB_SETTINGS, { ...(names.length > 0 && values), maxChars: undefined, tools: names })
-  const reader = new WebReader(web)
+  const web = new WebService({ ...(tools.length > 0 && values), maxChars: undefined, tools }, 'mcp')
   const { serve } = await import('../mcp.js')
-  serve(
-    [scrapeTool(new Scraper(settings), settings.maxResultBytes), ...web.tools.map(name => webTool(name, reader, web))],
-    version,
-  )
-  // By default a signal would end the process without its exit hook, which removes a browser's profile.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit())
+  const server = serve([scrapeTool(scraper), ...tools.map(name => webTool(name, web))], version)
+  // The process then ends by itself, once what the calls had fetched is saved.
+  interruption().addEventListener('abort', () => {
+    scraper.close()
+    web.close()
+    void server.close().finally(() => process.stdin.destroy())
+  })
 }

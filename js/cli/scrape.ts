@@ -4,31 +4,21 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { addon, valueOf } from '../addon.js'
 import { messageOf } from '../error.js'
-import { Scraper } from '../services.js'
-import { resolveSettings, SCRAPE_SETTINGS, UNLIMITED, WEB_TOOL_NAMES } from '../settings.js'
-import { declared } from '../tools/definition.js'
-import { caveats, progressLine, searchLines, summary } from '../tools/scrape-text.js'
-import { SCRAPE_PARAMETERS } from '../tools/scrape.js'
-import type { ScrapeValue } from '../types.js'
-import { describe, type Flags, flagsOfParameters, flagsOfSettings, parse, wrongCall } from './flags.js'
+import { ARGUMENTS, SCRAPE_SETTINGS, SCRAPE_SETTINGS_AT_COMMAND_LINE } from '../generated/tables.js'
+import type { ScrapeValue } from '../generated/types.js'
+import { ScraperService } from '../services.js'
+import { offered, type Table } from '../table.js'
+import { caveats, listedLines, progressLine, searchLines, summary } from '../tools/scrape-text.js'
+import { WEB_TOOL_NAMES } from '../tools/web.js'
+import { describe, parse, wrongCall } from './flags.js'
 import { interruption, isTerminal, print, tell } from './terminal.js'
 
-/** A person at a terminal wants the whole album, with its images. */
-const SETTINGS = {
-  ...SCRAPE_SETTINGS,
-  saveImages: { ...SCRAPE_SETTINGS.saveImages, default: true },
-  maxArticles: { ...SCRAPE_SETTINGS.maxArticles, default: UNLIMITED, max: UNLIMITED },
+const OPTIONS: Table = {
+  from: { type: 'array', about: 'A text file to take links from; - is standard input' },
+  json: { type: 'boolean', about: 'Print the whole result as JSON' },
+  ...offered(ARGUMENTS.wechat_scrape),
 }
-
-const OPTIONS: Flags = {
-  from: { kind: 'list', about: 'A text file to take links from; - is standard input' },
-  json: { kind: 'switch', about: 'Print the whole result as JSON' },
-  ...flagsOfParameters(SCRAPE_PARAMETERS),
-}
-const SETTING_FLAGS: Flags = {
-  ...flagsOfSettings(SETTINGS),
-  maxArticles: { kind: 'number', about: 'Most articles to fetch (no limit)' },
-}
+const SETTING_FLAGS: Table = { ...SCRAPE_SETTINGS, ...SCRAPE_SETTINGS_AT_COMMAND_LINE }
 
 const help = (): string => `Saves WeChat official-account (微信公众号) articles as Markdown.
 
@@ -86,16 +76,19 @@ async function linksIn(source: string): Promise<string[]> {
   return links
 }
 
-function report(value: ScrapeValue, asJson: boolean): void {
+function report(value: ScrapeValue, asJson: boolean, isPreview: boolean): void {
   // On a terminal the progress lines have just shown them.
   const paths = isTerminal(1) && isTerminal(2) ? [] : value.articles.map(article => article.file)
-  const lines = asJson ? [JSON.stringify(value, null, 2)] : [...searchLines(value), ...new Set(paths)]
+  const lines = asJson
+    ? [JSON.stringify(value, null, 2)]
+    : [...searchLines(value), ...(isPreview ? listedLines(value) : []), ...new Set(paths)]
   if (lines.length > 0) print(lines.join('\n'))
   for (const article of value.articles) caveats(article).forEach(caveat => tell(`note ${article.file}: ${caveat}`))
   for (const { file } of value.lists) if (file) tell(`contents ${file}`)
-  tell(
-    `${summary(value)}. ${value.advice ?? (value.pending > 0 ? 'Run the same command again to continue.' : '')}`.trim(),
-  )
+  const onward =
+    value.pending > 0 &&
+    `Run the same command again${value.waitSeconds ? ` in ${value.waitSeconds} s` : ''} to continue.`
+  tell([`${summary(value)}.`, value.advice, onward].filter(Boolean).join(' '))
 }
 
 export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise<number> {
@@ -106,7 +99,7 @@ export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise
   const { values, positionals } = parse(args, { ...OPTIONS, ...SETTING_FLAGS })
   const asJson = values['json'] === true
   // Excerpts are shown only in the JSON.
-  const scraper = new Scraper(resolveSettings(SETTINGS, asJson ? values : { ...values, maxChars: 0 }))
+  const scraper = new ScraperService<ScrapeValue>(asJson ? values : { ...values, maxChars: 0 }, 'commandLine')
   const named = positionals.map(argument => ({ argument, pages: pagesOf(argument) }))
   const listed = await Promise.all(((values['from'] ?? []) as string[]).map(linksIn))
   const urls = [
@@ -115,9 +108,9 @@ export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise
     ...listed.flat(),
   ]
   try {
-    const call = { ...declared(SCRAPE_PARAMETERS, values), urls, pages: named.flatMap(({ pages }) => pages ?? []) }
+    const call = { ...values, urls, pages: named.flatMap(({ pages }) => pages ?? []) }
     const value = await scraper.scrape(call, { signal: interruption(), onProgress: event => tell(progressLine(event)) })
-    report(value, asJson)
+    report(value, asJson, values['preview'] === true)
     return value.failures.length > 0 ? 1 : 0
   } finally {
     scraper.close()

@@ -1,7 +1,10 @@
 /** Output. No control character reaches the terminal, whatever a page, a file name or an argument holds. */
 import { fstatSync, writeSync } from 'node:fs'
+import { codeOf, messageOf, WechatScrapeError } from '../error.js'
 
-export const isTerminal = (descriptor: 1 | 2): boolean => fstatSync(descriptor).isCharacterDevice()
+/** Asking `node:tty` takes a millisecond, so it is asked only about a device. */
+export const isTerminal = (descriptor: 1 | 2): boolean =>
+  fstatSync(descriptor).isCharacterDevice() && (descriptor === 1 ? process.stdout : process.stderr).isTTY === true
 
 /** Pipes and files are written directly, because setting a stream up for one takes a tenth of a short run. */
 function writer(descriptor: 1 | 2): (text: string) => void {
@@ -11,8 +14,13 @@ function writer(descriptor: 1 | 2): (text: string) => void {
     try {
       while (bytes.length > 0 && !stream && !isTerminal(descriptor))
         bytes = bytes.subarray(writeSync(descriptor, bytes))
-    } catch {
-      // A full pipe, for which the stream waits; or one that `head` has closed, which is no reason to stop saving.
+    } catch (error) {
+      // A pipe that `head` has closed is no reason to stop saving, nor is lost progress. For a full pipe the stream waits.
+      if (codeOf(error) === 'EPIPE' || (descriptor === 2 && codeOf(error) !== 'EAGAIN')) return
+      if (codeOf(error) !== 'EAGAIN') {
+        const cause = `The output could not be written whole (${messageOf(error)}). Check the free space where it goes.`
+        throw new WechatScrapeError('write_failed', cause)
+      }
     }
     if (bytes.length === 0) return
     stream ??= (descriptor === 1 ? process.stdout : process.stderr).on('error', () => {})
@@ -23,10 +31,10 @@ function writer(descriptor: 1 | 2): (text: string) => void {
 export const print = writer(1)
 export const tell = writer(2)
 
-/** Aborted by Ctrl+C, so that a browser is closed and no write is left half done. */
+/** Aborted by Ctrl+C or a closed terminal, so that what was fetched is saved and a browser is closed. A second one kills. */
 export function interruption(): AbortSignal {
   const controller = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () =>
       controller.abort(new Error('Stopped. What is saved stays; the same command continues from there.')),
     )

@@ -1,26 +1,10 @@
 /** The output folder through `ctx.fs`, so that the session's file policy judges every write. */
+import { lstat } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { HostFolder, StoreReply, StoreRequest } from '../../index.js'
-import { messageOf, WechatScrapeError } from '../error.js'
-import { addBinaries } from './binaries.js'
-import {
-  codeOf,
-  type Context,
-  type Execution,
-  type Expectation,
-  type FileSystem,
-  type Policy,
-  type Shell,
-  type Target,
-} from './host.js'
-
-/** One call's access to the folder. */
-export interface Access {
-  fs: FileSystem
-  shell: Shell | undefined
-  policy: Policy | undefined
-  signal: AbortSignal
-  locate(path: string): Promise<Target>
-}
+import { codeOf, messageOf, WechatScrapeError } from '../error.js'
+import { writeBinaries } from './binaries.js'
+import type { Access, Context, Execution, Expectation, FileSystem, Target } from './host.js'
 
 /** Without a policy, a confining file system would fence every session into the server's own launch folder. */
 export function requirePolicy(ctx: Context): void {
@@ -35,14 +19,9 @@ export async function openFolder(
   ctx: Context,
   { agent, signal }: Execution,
   outputDir: string,
-  writes: boolean,
-): Promise<HostFolder> {
+): Promise<HostFolder | undefined> {
   const fs = ctx.get('fs')
-  if (!fs)
-    throw new WechatScrapeError(
-      'write_failed',
-      'Nothing can be saved, because this profile mounts no filesystem. Mount one, or leave save off.',
-    )
+  if (!fs) return undefined
   requirePolicy(ctx)
   const policy = ctx.get('sandboxPolicy')?.resolve(agent ? { session: agent.session } : {})
   const root = await fs.resolve(outputDir, {
@@ -56,10 +35,8 @@ export async function openFolder(
     fs,
     shell: ctx.get('shell'),
     policy,
-    signal,
-    locate: async path => (path ? fs.resolve(display + path, { signal }) : root),
+    locate: async path => (path ? fs.resolve(display + path) : root),
   }
-  if (writes) await requireWritable(access, displayPath)
   const failed = (error: unknown): StoreReply => ({
     error:
       error instanceof WechatScrapeError
@@ -70,8 +47,9 @@ export async function openFolder(
 }
 
 /** Asks the host itself, with a write whose condition cannot hold: a denial comes first, and nothing is written either way. */
-async function requireWritable({ fs, policy, signal, locate }: Access, folder: string): Promise<void> {
-  const found = await fs.stat(await locate(''), signal)
+async function requireWritable({ fs, policy, locate }: Access): Promise<void> {
+  const root = await locate('')
+  const [found, folder] = [await fs.stat(root), root.displayPath]
   if (found && found.type !== 'directory')
     throw new WechatScrapeError(
       'write_failed',
@@ -83,7 +61,7 @@ async function requireWritable({ fs, policy, signal, locate }: Access, folder: s
       await locate('.wechat-scrape/probe'),
       '',
       { kind: 'replaceIfVersion', version: 'none' },
-      signal,
+      undefined,
       policy,
     )
   } catch (error) {
@@ -100,8 +78,9 @@ async function requireWritable({ fs, policy, signal, locate }: Access, folder: s
 }
 
 async function serve(access: Access, request: StoreRequest): Promise<StoreReply> {
-  const { fs, policy, signal } = access
-  if (request.op === 'addBinaries') return addBinaries(access, request.files).then(() => ({}))
+  const { fs, policy } = access
+  if (request.op === 'checkWritable') return requireWritable(access).then(() => ({}))
+  if (request.op === 'writeBinaries') return writeBinaries(access, request.files).then(() => ({}))
   const target = await access.locate(request.path)
   if (request.op === 'write') {
     const { text, ifAbsent, ifVersion } = request
@@ -111,25 +90,37 @@ async function serve(access: Access, request: StoreRequest): Promise<StoreReply>
         ? { kind: 'replaceIfVersion', version: ifVersion }
         : undefined
     try {
-      return { version: (await fs.writeText(target, text, expected, signal, policy)).version }
+      return { version: (await fs.writeText(target, text, expected, undefined, policy)).version }
     } catch (error) {
       if (['FS_NOT_OBSERVED', 'FS_STALE_VERSION', 'FS_NOT_REGULAR_FILE'].includes(String(codeOf(error)))) return {}
       throw error
     }
   }
-  const found = await fs.stat(target, signal)
+  const found = await fs.stat(target)
   if (!found) return {}
-  if (request.op === 'version') return { version: found.version }
-  if (request.op === 'list') {
-    return {
-      entries: (await fs.listDir(target, signal)).map(({ name, type, version = '' }) => ({
-        name,
-        isFolder: type === 'directory',
-        version,
-      })),
-    }
-  }
+  if (request.op === 'stat') return { version: found.version, size: found.size }
+  if (request.op === 'list') return found.type === 'directory' ? list(fs, target) : {}
   if (found.type !== 'file' || (found.size ?? 0) > request.maxBytes) return {}
-  // Without the signal: reads are short, and many at once would set off Node's warning about its listeners.
-  return { version: found.version, bytes: await fs.readBytes(target, undefined, request.maxBytes) }
+  const [bytes, isPinned] = await Promise.all([fs.readBytes(target, undefined, request.maxBytes), pinned(target)])
+  return { version: found.version, bytes, isPinned }
+}
+
+async function list(fs: FileSystem, folder: Target): Promise<StoreReply> {
+  const realPath = fs.processPath(folder)
+  const entries = (await fs.listDir(folder)).map(({ name, type, target, version = '' }) => {
+    const leadsTo = fs.processPath(target)
+    return {
+      name,
+      isFolder: type === 'directory',
+      version,
+      target: leadsTo === join(realPath, name) ? undefined : leadsTo,
+    }
+  })
+  return { realPath, entries }
+}
+
+/** The host tells neither a file's mode nor its links, and would replace it regardless. A remote file is not found here. */
+async function pinned({ displayPath }: Target): Promise<boolean> {
+  const found = await lstat(displayPath).catch(() => undefined)
+  return found !== undefined && (found.isSymbolicLink() || found.nlink > 1 || (found.mode & 0o222) === 0)
 }

@@ -17,7 +17,7 @@ export interface FileSystem {
   resolve(path: string, options?: { cwd?: string; signal?: AbortSignal }): Promise<Target>
   processPath(target: Target): string
   stat(target: Target, signal?: AbortSignal): Promise<{ version: string; type: string; size?: number } | undefined>
-  listDir(target: Target, signal?: AbortSignal): Promise<{ name: string; type: string; version?: string }[]>
+  listDir(target: Target): Promise<{ name: string; type: string; target: Target; version?: string }[]>
   readBytes(target: Target, signal: AbortSignal | undefined, maxBytes: number): Promise<Uint8Array>
   writeText(
     target: Target,
@@ -26,7 +26,7 @@ export interface FileSystem {
     signal?: AbortSignal,
     policy?: Policy,
   ): Promise<{ version: string }>
-  /** Only in hosts later than 0.2. */
+  /** Only in hosts later than 0.2.1, where it may be there and yet always reject. */
   writeBytes?(
     target: Target,
     bytes: Uint8Array,
@@ -34,6 +34,11 @@ export interface FileSystem {
     signal?: AbortSignal,
     policy?: Policy,
   ): Promise<unknown>
+}
+
+export interface ShellResult {
+  exitCode: number | null
+  stderr: { text: string }
 }
 
 export interface Shell {
@@ -47,7 +52,10 @@ export interface Shell {
     signal?: AbortSignal
     sandboxPolicy?: Policy
   }): unknown
-  run(spec: unknown): Promise<{ exitCode: number | null; stderr: { text: string } }>
+  /** Up to 0.1.5. */
+  run?(spec: unknown): Promise<ShellResult>
+  /** In its place from then on. */
+  execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> }>
 }
 
 export interface Session {
@@ -59,7 +67,13 @@ export interface Execution {
   agent?: { session: Session }
 }
 
+export interface LoaderEntry {
+  options: { id?: string; name?: string; config?: unknown }
+  disabled?: boolean
+}
+
 interface Services {
+  loader: { entries(): Iterable<LoaderEntry> }
   fs: FileSystem
   shell: Shell
   sandboxPolicy: { resolve(request: { session?: Session }): Policy }
@@ -68,7 +82,7 @@ interface Services {
 
 export interface Context {
   root: object
-  fiber: { entry?: { options: { id?: string } } }
+  fiber: { entry?: LoaderEntry }
   tools: { register(tool: unknown): () => void; get(name: string, scope?: unknown): unknown }
   systemPrompt: {
     section(section: { name: string; order: number; text: (context: { scope?: unknown }) => string }): () => void
@@ -77,4 +91,10 @@ export interface Context {
   effect(setUp: () => () => void): unknown
 }
 
-export const codeOf = (error: unknown): unknown => (error as { code?: unknown } | undefined)?.code
+/** One call's access to the folder. It has no signal: after a cancel, what was fetched is still saved. */
+export interface Access {
+  fs: FileSystem
+  shell: Shell | undefined
+  policy: Policy | undefined
+  locate(path: string): Promise<Target>
+}

@@ -5,7 +5,7 @@ import { openFolder } from './folder.js'
 import type { Context, Execution } from './host.js'
 
 /** Returns the disposer. There is no `timeoutMs`: dsh would discard all that a long batch had to report. */
-export function register<Value>(ctx: Context, tool: Tool<Value>): () => void {
+export function register<Value>(ctx: Context, tool: Tool<Value>, beforeCall = (): void => {}): () => void {
   const definition = {
     name: tool.name,
     description: tool.description,
@@ -16,12 +16,14 @@ export function register<Value>(ctx: Context, tool: Tool<Value>): () => void {
       presentationMeta: (_: Arguments, value: Value) => tool.resultCard(value),
     },
     isConcurrencySafe: () => tool.isConcurrencySafe,
-    execute: (args: Arguments, exec: Execution) =>
-      tool.run(args, {
+    async execute(args: Arguments, exec: Execution) {
+      beforeCall()
+      return tool.run(args, {
         signal: exec.signal,
-        openFolder: (outputDir, writes) => openFolder(ctx, exec, outputDir, writes),
+        openFolder: outputDir => openFolder(ctx, exec, outputDir),
         credential: async name => (await ctx.get('credentials')?.resolve(name))?.value,
-      }),
+      })
+    },
     presentCall: (args: Arguments) => ({ card: 'generic', kind: 'fetch', title: tool.callTitle(args) }),
     presentResult: (_: Arguments, { isError, meta }: { isError: boolean; meta?: unknown }) =>
       isError ? undefined : meta,

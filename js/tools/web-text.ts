@@ -1,40 +1,25 @@
-/** The text of each web tool's result. What a reader needs in order to go on comes first, because the end may be cut. */
-import type { WebToolName } from '../settings.js'
+/** The words for each web tool's result, which the core has already cut to size. */
+import type * as Types from '../generated/types.js'
 
-export interface WebValue {
-  url: string
-  finalUrl?: string
-  status?: number
-  truncated?: boolean
-}
+export type WebToolName = Types.WebSettings['tools'][number]
+/** What every result has. */
+export type WebValue = Pick<Types.Links, 'url' | 'truncated' | 'caution'> &
+  Partial<Pick<Types.Links, 'finalUrl' | 'status'>>
 
 type Line = string | false | undefined
-type Entry = Record<string, string | number | undefined>
-type Of<Fields> = WebValue & Fields
 
 const joined = (...parts: (string | number | undefined | false)[]): string =>
   parts.filter(part => part || part === 0).join(' — ')
 const labelled = (label: string, text: string | undefined): Line => Boolean(text) && `${label}: ${text}`
 const numbered = <T>(items: T[], show: (item: T) => string): string[] =>
   items.map((item, index) => `${index + 1}. ${show(item)}`)
-const group = (label: string, entries: Entry[]): string[] =>
+const group = (label: string, entries: Record<string, string>[]): string[] =>
   entries.length > 0
     ? [`${label} (${entries.length}):`, ...entries.map(entry => `  ${joined(...Object.values(entry))}`)]
     : []
 const cut = ({ truncated }: WebValue): string => (truncated ? ' (truncated)' : '')
 
-type Reading = Of<{
-  title: string
-  siteName?: string
-  notice?: string
-  text: string
-  offset: number
-  charsReturned: number
-  charsTotal: number
-  nextOffset?: number
-  links?: Entry[]
-}>
-const readUrl = (value: Reading): Line[] => [
+const readUrl = (value: Types.Reading): Line[] => [
   labelled('title', joined(value.title, value.siteName)),
   `chars ${value.offset}-${value.offset + value.charsReturned} of ${value.charsTotal}${value.nextOffset ? `; continue with offset ${value.nextOffset}` : ''}`,
   value.notice,
@@ -43,8 +28,7 @@ const readUrl = (value: Reading): Line[] => [
   ...group('links', value.links ?? []),
 ]
 
-type Feed = Of<{ feedTitle: string; entryCount: number; totalEntries: number; entries: Entry[] }>
-const feed = (value: Feed): Line[] => [
+const feed = (value: Types.FeedEntries): Line[] => [
   `feed: ${value.feedTitle}`,
   `${value.entryCount} of ${value.totalEntries} entries from ${value.finalUrl}${cut(value)}`,
   ...numbered(value.entries, ({ title, url, published, author, summary, content }) =>
@@ -52,20 +36,15 @@ const feed = (value: Feed): Line[] => [
   ),
 ]
 
-type Headers = Of<{ statusText: string; method: string; headers: Record<string, string>; redirects: Entry[] }>
-const headers = (value: Headers): Line[] => [
+const headers = (value: Types.HttpHeaders): Line[] => [
   `HTTP ${value.status} ${value.statusText} — ${value.method} ${value.url}`,
   ...numbered(value.redirects, ({ status, url, location }) => `${status} ${url} → ${location}`),
   value.redirects.length > 0 && `final URL: ${value.finalUrl}`,
   ...Object.entries(value.headers).map(([name, text]) => `  ${name}: ${text}`),
 ]
 
-type Tables = Of<{
-  totalTables: number
-  tables: { index: number; caption: string; cols: number; totalRows: number; header: string[]; rows: string[][] }[]
-}>
 const row = (cells: string[]): string => cells.map(cell => cell.replaceAll('|', '\\|')).join(' | ')
-const tables = (value: Tables): Line[] => [
+const tables = (value: Types.Tables): Line[] => [
   `${value.tables.length} of ${value.totalTables} table(s) on ${value.finalUrl}${cut(value)}`,
   ...value.tables.flatMap(({ index, caption, cols, totalRows, header, rows }) => [
     joined(`table ${index} (${cols} columns, ${rows.length} of ${totalRows} rows)`, caption),
@@ -76,15 +55,7 @@ const tables = (value: Tables): Line[] => [
 
 const META_TEXTS = ['title', 'description', 'canonical', 'lang', 'charset', 'robots', 'author'] as const
 const META_GROUPS = ['openGraph', 'twitter', 'alternates', 'feeds', 'icons'] as const
-type Meta = Of<
-  Record<(typeof META_TEXTS)[number], string> &
-    Record<(typeof META_GROUPS)[number], Entry[]> & {
-      jsonLdCount: number
-      jsonLdInvalid: number
-      jsonLd: { types: string[]; error?: string }[]
-    }
->
-const meta = (value: Meta): Line[] => [
+const meta = (value: Types.Metadata): Line[] => [
   `HTTP ${value.status} — metadata of ${value.finalUrl}${cut(value)}`,
   ...META_TEXTS.map(name => labelled(name, value[name])),
   ...META_GROUPS.flatMap(name => group(name, value[name])),
@@ -92,15 +63,7 @@ const meta = (value: Meta): Line[] => [
   ...numbered(value.jsonLd, ({ types, error }) => (error ? `invalid: ${error}` : types.join(', '))),
 ]
 
-type Sitemaps = Of<{
-  robotsUrl: string
-  robotsStatus: number
-  discovered: number
-  urlCount: number
-  sitemaps: Entry[]
-  urls: Entry[]
-}>
-const sitemaps = (value: Sitemaps): Line[] => [
+const sitemaps = (value: Types.Sitemaps): Line[] => [
   value.robotsUrl !== '' && `${value.robotsUrl}: ${value.robotsStatus ? `HTTP ${value.robotsStatus}` : 'missing'}`,
   ...value.sitemaps.map(({ url, kind, entryCount, error }) =>
     joined(`sitemap ${url}`, error || `${kind}, ${entryCount} entries`),
@@ -109,9 +72,9 @@ const sitemaps = (value: Sitemaps): Line[] => [
   ...numbered(value.urls, ({ url, lastmod, changefreq, priority }) => joined(url, lastmod, changefreq, priority)),
 ]
 
-export const WEB_LINES: Record<WebToolName, (value: never) => Line[]> = {
+const LINES: Record<WebToolName, (value: never) => Line[]> = {
   read_url: readUrl,
-  web_links: (value: Of<{ count: number; total: number; links: Entry[] }>) => [
+  web_links: (value: Types.Links) => [
     `${value.count} of ${value.total} links on ${value.finalUrl}${cut(value)}`,
     ...numbered(value.links, ({ text, url }) => joined(text, url)),
   ],
@@ -120,7 +83,7 @@ export const WEB_LINES: Record<WebToolName, (value: never) => Line[]> = {
   web_table: tables,
   web_meta: meta,
   web_sitemap: sitemaps,
-  web_focus: (value: Of<{ title: string; notice: string; content: string; rawPath?: string }>) => [
+  web_focus: (value: Types.Focused) => [
     labelled('title', value.title),
     value.notice,
     labelled('whole text saved to', value.rawPath),
@@ -128,3 +91,6 @@ export const WEB_LINES: Record<WebToolName, (value: never) => Line[]> = {
     value.content,
   ],
 }
+
+export const webLines = (name: WebToolName, value: WebValue): string[] =>
+  LINES[name](value as never).filter(line => typeof line === 'string')

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::name::{as_destination, file_name};
+use super::fields::{Fields, FileKind};
+use super::folder::{Archive, Filing};
+use super::name::{ALBUM_FOLDER, as_destination, split, way_up};
 use super::record::Record;
-use super::store::Guard;
-use super::{ALBUM_FOLDER, Archive, Copy};
-use crate::document::{Block, Inline, markdown};
+use super::verdict::Intent;
+use crate::document::{Block, Format, Inline, markdown};
 use crate::failure::Result;
 use crate::wechat::dates;
 use crate::wechat::link::Link;
@@ -20,60 +21,53 @@ pub struct Album<'a> {
     pub items: &'a [Item],
 }
 
-impl Archive {
-    /// Writes or updates the page and returns its path. A page that the user has edited stays, and ours takes the next name.
-    pub async fn write_contents(&self, album: &Album<'_>, max_name_chars: usize) -> Result<String> {
-        let key = album.link.key();
-        let mut number = 0;
-        loop {
-            number += 1;
-            let path = format!("{ALBUM_FOLDER}/{}", file_name(album.title, &key, max_name_chars, number));
-            let earlier =
-                self.read(&path).await?.filter(|copy| copy.is_pristine && copy.record.text("id") == Some(&key));
-            let record = self.contents(album, earlier.as_ref());
-            if earlier.as_ref().is_some_and(|earlier| earlier.record == record) {
-                return Ok(path);
-            }
-            let guard = earlier.map_or(Guard::Absent, |earlier| Guard::Unchanged(earlier.version));
-            if self.tracking(self.store.write(&path, record.render(), guard)).await?.is_some() {
-                return Ok(path);
-            }
-        }
+/// Writes or updates the page and returns its path; none while no article of the album is saved.
+pub async fn write(archive: &Archive, album: &Album<'_>, max_name_chars: usize) -> Result<Option<String>> {
+    let mut paths = Vec::new();
+    for item in album.items {
+        paths.push(archive.path_of(&item.key()).await);
     }
-
-    fn contents(&self, album: &Album<'_>, earlier: Option<&Copy>) -> Record {
-        let mut linked = HashSet::new();
-        let entry = |item: &Item| {
-            let path = Link::new(item.url.clone()).ok().and_then(|link| self.path_of(&link.key()));
-            let target =
-                path.as_ref().map_or_else(|| item.url.to_string(), |path| format!("../{}", as_destination(path)));
-            let day = item.time.and_then(dates::iso).map(|time| format!(" {}", &time[..10])).unwrap_or_default();
-            let note = Inline::text(if path.is_some() { day } else { day + "（未保存）" });
-            linked.extend(path);
-            markdown::write(&[Block::paragraph(vec![
-                Inline::link(if item.title.is_empty() { "（无标题）" } else { &item.title }, Some(&target)),
-                note,
-            ])])
-        };
-        let mut entries: Vec<String> = album.items.iter().map(entry).collect();
-        // Saved articles stay listed when the album has dropped them, or this call has not come so far.
-        let still_saved = |line: &&str| {
-            let path = line
-                .rsplit_once("](../")
-                .and_then(|(_, rest)| percent_encoding::percent_decode_str(rest.split_once(')')?.0).decode_utf8().ok());
-            path.is_some_and(|path| !linked.contains(path.as_ref()) && crate::lock(&self.index).get(&path).is_some())
-        };
-        let earlier_lines = earlier.iter().flat_map(|earlier| earlier.record.body.lines()).filter(still_saved);
-        entries.extend(earlier_lines.filter_map(|line| Some(line.split_once(". ")?.1.to_owned())));
-
-        let heading = markdown::write(&[Block::Heading(1, vec![Inline::text(album.title)])]);
-        let list: String = entries.iter().zip(1..).map(|(entry, number)| format!("\n{number}. {entry}")).collect();
-        let mut record = Record { body: format!("{heading}\n{list}"), ..Record::default() };
-        record.set("title", album.title);
-        record.set("url", album.link.url.as_str());
-        record.set("id", album.link.key());
-        record.set("type", "album");
-        record.set("total", album.total);
-        record
+    if paths.iter().all(Option::is_none) {
+        return Ok(None);
     }
+    let earlier = archive.find(&[album.link.key()], Format::Markdown).await?.filter(|file| file.is_replaceable);
+    let up = way_up(earlier.as_ref().map_or(ALBUM_FOLDER, |file| split(&file.path).0));
+    let mut entries: Vec<String> =
+        album.items.iter().zip(&paths).map(|(item, path)| entry(item, path.as_deref(), &up)).collect();
+    // Saved articles stay listed when the album has dropped them, or this call has not come so far.
+    let linked: HashSet<&str> = paths.iter().flatten().map(String::as_str).collect();
+    let is_still_saved =
+        |line: &&str| linked_path(line).is_some_and(|path| !linked.contains(path.as_str()) && archive.has_file(&path));
+    let earlier_lines = earlier.iter().flat_map(|earlier| earlier.record.body.lines()).filter(is_still_saved);
+    entries.extend(earlier_lines.filter_map(|line| Some(line.split_once(". ")?.1.to_owned())));
+
+    let heading = markdown::write(&[Block::Heading(1, vec![Inline::text(album.title)])]);
+    let list: String = entries.iter().zip(1..).map(|(entry, number)| format!("\n{number}. {entry}")).collect();
+    let fields = Fields {
+        title: album.title.to_owned(),
+        url: Some(album.link.url.to_string()),
+        id: Some(album.link.key()),
+        kind: FileKind::Album,
+        total: album.total,
+        ..Fields::default()
+    };
+    let record = Record { fields, body: format!("{heading}\n{list}"), ..Record::default() };
+    let filing =
+        Filing { record: &record, intent: Intent::Renew, folder: ALBUM_FOLDER, max_name_chars, companion: None };
+    Ok(Some(archive.file(filing).await?.file.path))
+}
+
+fn entry(item: &Item, path: Option<&str>, up: &str) -> String {
+    let target = path.map_or_else(|| item.url.to_string(), |path| format!("{up}{}", as_destination(path)));
+    let day = item.time.and_then(dates::iso).map(|time| format!(" {}", &time[..10])).unwrap_or_default();
+    markdown::write(&[Block::paragraph(vec![
+        Inline::link(if item.title.is_empty() { "（无标题）" } else { &item.title }, Some(&target)),
+        Inline::text(if path.is_some() { day } else { day + "（未保存）" }),
+    ])])
+}
+
+/// From the output folder.
+fn linked_path(line: &str) -> Option<String> {
+    let destination = line.rsplit_once("](")?.1.split_once(')')?.0.trim_start_matches("../");
+    Some(percent_encoding::percent_decode_str(destination).decode_utf8().ok()?.into_owned())
 }

@@ -1,45 +1,48 @@
 //! The store of the command line, the MCP server and the library: a folder on disk.
 
-use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::collections::HashSet;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
-use super::STATE_FOLDER;
-use super::store::{Entry, Guard, MAX_FILE_BYTES, Store, Stored};
+use super::staging;
+use super::store::{Condition, Entries, Entry, EntryKind, MAX_FILE_BYTES, STATE_FOLDER, Stat, Store, Stored};
 use crate::failure::{Code, Failure, Result};
 
-pub struct Disk {
+/// The lock is held for one write. A process that is suspended with it must not hold us up.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct Disk(Arc<Folder>);
+
+struct Folder {
     root: PathBuf,
+    swept: Mutex<HashSet<PathBuf>>,
+    has_waited_in_vain: AtomicBool,
 }
 
 impl Disk {
-    /// Creates nothing yet, but fails now if a file stands where the folder should be.
-    pub fn new(root: PathBuf) -> Result<Self> {
-        match root.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
-            Some(file) => Err(Failure::new(
-                Code::WriteFailed,
-                format!(
-                    "outputDir cannot be used: {} is a file, not a folder. Choose another outputDir.",
-                    file.display()
-                ),
-            )),
-            None => Ok(Self { root }),
-        }
+    /// Creates nothing yet.
+    pub fn new(root: PathBuf) -> Self {
+        Self(Arc::new(Folder { root, swept: Mutex::default(), has_waited_in_vain: false.into() }))
     }
 
     fn locate(&self, path: &str) -> PathBuf {
-        path.split('/').filter(|part| !part.is_empty()).fold(self.root.clone(), |whole, part| whole.join(part))
+        path.split('/').filter(|part| !part.is_empty()).fold(self.0.root.clone(), |whole, part| whole.join(part))
     }
 
     fn run<T: Send + 'static>(
         &self,
         path: &str,
-        work: impl FnOnce(&Path, &Path) -> io::Result<T> + Send + 'static,
+        work: impl FnOnce(&Folder, &Path) -> io::Result<T> + Send + 'static,
     ) -> BoxFuture<'_, Result<T>> {
-        let (root, path) = (self.root.clone(), self.locate(path));
+        let (folder, path) = (Arc::clone(&self.0), self.locate(path));
         let failed = |path: &Path, error| {
             Failure::new(
                 Code::WriteFailed,
@@ -49,7 +52,51 @@ impl Disk {
                 ),
             )
         };
-        crate::off_thread(move || work(&root, &path).map_err(|error| failed(&path, error))).boxed()
+        crate::off_thread(move || work(&folder, &path).map_err(|error| failed(&path, error))).boxed()
+    }
+}
+
+impl Folder {
+    /// Stages in the state folder, so that a kill leaves no half file among the articles, unless the target is on another disk.
+    fn publish(&self, path: &Path, bytes: &[u8], condition: &Condition, must_last: bool) -> io::Result<Option<String>> {
+        let parent = path.parent().unwrap_or(&self.root);
+        fs::create_dir_all(parent)?;
+        let through = |folder: &Path| {
+            if crate::lock(&self.swept).insert(folder.to_owned()) {
+                staging::sweep(folder);
+            }
+            let staged = staging::stage(folder, bytes)?;
+            if must_last {
+                staged.as_file().sync_data()?;
+            }
+            move_into_place(staged, path, condition)
+        };
+        let is_moved = match through(&self.root.join(STATE_FOLDER)) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => through(parent),
+            other => other,
+        }?;
+        // File systems note times by a coarse clock, by which two writes in a row leave their folder one version.
+        let _ = File::open(parent).and_then(|folder| folder.set_modified(SystemTime::now()));
+        Ok(if is_moved { Some(version_of(&fs::metadata(path)?)) } else { None })
+    }
+}
+
+/// False if the condition does not hold.
+fn move_into_place(staged: tempfile::NamedTempFile, path: &Path, condition: &Condition) -> io::Result<bool> {
+    let moved = match condition {
+        Condition::Absent => staged.persist_noclobber(path),
+        Condition::Unchanged(version) => {
+            let Some(old) = if_present(fs::metadata(path))?.filter(|old| version_of(old) == *version) else {
+                return Ok(false);
+            };
+            let _ = staged.as_file().set_permissions(old.permissions());
+            staged.persist(path)
+        }
+        Condition::None => staged.persist(path),
+    };
+    match moved {
+        Err(_) if matches!(condition, Condition::Absent) && path.symlink_metadata().is_ok() => Ok(false),
+        other => other.map(|_| true).map_err(|failure| failure.error),
     }
 }
 
@@ -65,33 +112,27 @@ fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     })
 }
 
-fn current_version(path: &Path) -> io::Result<Option<String>> {
-    Ok(if_present(fs::metadata(path))?.as_ref().map(version_of))
+fn is_pinned(path: &Path, metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(metadata) > 1 {
+        return true;
+    }
+    metadata.permissions().readonly() || path.is_symlink()
 }
 
-/// Writes in the state folder first and then moves the file into place, so a kill leaves no half file among the articles.
-fn publish(root: &Path, path: &Path, bytes: &[u8], guard: &Guard) -> io::Result<Option<String>> {
-    let staging = root.join(STATE_FOLDER);
-    fs::create_dir_all(&staging)?;
-    fs::create_dir_all(path.parent().unwrap_or(root))?;
-    // Made by hand for ordinary permissions: tempfile's own are private.
-    let mut file = tempfile::Builder::new().suffix(".tmp").make_in(&staging, |name| fs::File::create_new(name))?;
-    file.write_all(bytes)?;
-    // Our state is a cache; only what cannot be rebuilt must survive a power cut.
-    if !matches!(guard, Guard::None) {
-        file.as_file().sync_data()?;
-    }
-    let staged = file.into_temp_path();
-    let moved = match guard {
-        Guard::Unchanged(version) if current_version(path)?.as_ref() != Some(version) => return Ok(None),
-        Guard::Absent => staged.persist_noclobber(path),
-        _ => staged.persist(path),
+fn real_path(path: &Path) -> String {
+    fs::canonicalize(path).as_deref().unwrap_or(path).display().to_string()
+}
+
+fn entry(entry: fs::DirEntry) -> Option<Entry> {
+    let is_link = entry.file_type().ok()?.is_symlink();
+    let metadata = if is_link { fs::metadata(entry.path()) } else { entry.metadata() }.ok()?;
+    let kind = match (metadata.is_dir(), is_link) {
+        (false, _) => EntryKind::File,
+        (true, false) => EntryKind::Folder,
+        (true, true) => EntryKind::LinkedFolder(real_path(&entry.path())),
     };
-    match moved {
-        Ok(()) => current_version(path),
-        Err(_) if matches!(guard, Guard::Absent) && path.symlink_metadata().is_ok() => Ok(None),
-        Err(failure) => Err(failure.error),
-    }
+    Some(Entry { name: entry.file_name().into_string().ok()?, version: version_of(&metadata), kind })
 }
 
 impl Store for Disk {
@@ -99,8 +140,36 @@ impl Store for Disk {
         self.locate(path).display().to_string()
     }
 
-    fn version(&self, path: &str) -> BoxFuture<'_, Result<Option<String>>> {
-        self.run(path, |_, path| current_version(path))
+    fn check_writable(&self) -> BoxFuture<'_, Result<()>> {
+        let in_the_way = |_: &Folder, root: &Path| {
+            Ok(root.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()).map(Path::to_owned))
+        };
+        let refuse = |file: PathBuf| {
+            let message = format!(
+                "outputDir cannot be used: {} is a file, not a folder. Choose another outputDir.",
+                file.display()
+            );
+            Err(Failure::new(Code::WriteFailed, message))
+        };
+        self.run("", in_the_way).map(move |file| file?.map_or(Ok(()), refuse)).boxed()
+    }
+
+    fn exclude_others(&self) -> BoxFuture<'_, Option<File>> {
+        let take = |folder: &Folder, state: &Path| {
+            fs::create_dir_all(state)?;
+            let file = File::options().write(true).create(true).truncate(false).open(state.join("lock"))?;
+            let patience =
+                if folder.has_waited_in_vain.load(Ordering::Relaxed) { Duration::ZERO } else { LOCK_PATIENCE };
+            folder.has_waited_in_vain.store(!crate::lock_file(&file, patience), Ordering::Relaxed);
+            Ok(file)
+        };
+        self.run(STATE_FOLDER, take).map(Result::ok).boxed()
+    }
+
+    fn stat(&self, path: &str) -> BoxFuture<'_, Result<Option<Stat>>> {
+        self.run(path, |_, path| {
+            Ok(if_present(fs::metadata(path))?.map(|found| Stat { version: version_of(&found), size: found.len() }))
+        })
     }
 
     fn read(&self, path: &str) -> BoxFuture<'_, Result<Option<Stored>>> {
@@ -110,37 +179,32 @@ impl Store for Disk {
             else {
                 return Ok(None);
             };
-            let mut bytes = Vec::new();
-            fs::File::open(path)?.read_to_end(&mut bytes)?;
-            Ok(Some(Stored { bytes, version: version_of(&metadata) }))
+            let stored =
+                |bytes| Stored { bytes, version: version_of(&metadata), is_pinned: is_pinned(path, &metadata) };
+            Ok(if_present(fs::read(path))?.map(stored))
         })
     }
 
-    fn list(&self, folder: &str) -> BoxFuture<'_, Result<Vec<Entry>>> {
+    fn list(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>> {
         self.run(folder, |_, path| {
-            let entry = |entry: fs::DirEntry| {
-                let metadata = entry.metadata().ok()?;
-                Some(Entry {
-                    name: entry.file_name().into_string().ok()?,
-                    is_folder: metadata.is_dir(),
-                    version: version_of(&metadata),
-                })
+            let listed = |entries: fs::ReadDir| Entries {
+                real_path: real_path(path),
+                entries: entries.flatten().filter_map(entry).collect(),
             };
-            Ok(if_present(fs::read_dir(path))?.into_iter().flatten().flatten().filter_map(entry).collect())
+            Ok(if_present(fs::read_dir(path))?.map(listed))
         })
     }
 
-    fn write(&self, path: &str, text: String, guard: Guard) -> BoxFuture<'_, Result<Option<String>>> {
-        self.run(path, move |root, path| publish(root, path, text.as_bytes(), &guard))
+    fn write(&self, path: &str, text: String, condition: Condition) -> BoxFuture<'_, Result<Option<String>>> {
+        // Only what cannot be made again must survive a power cut.
+        let must_last = !matches!(condition, Condition::None);
+        self.run(path, move |folder, path| folder.publish(path, text.as_bytes(), &condition, must_last))
     }
 
-    fn add_binaries(&self, files: Vec<(String, Vec<u8>)>) -> BoxFuture<'_, Result<()>> {
-        let writes = files.into_iter().map(|(path, bytes)| {
-            self.run(
-                &path,
-                move |root, path| if path.exists() { Ok(None) } else { publish(root, path, &bytes, &Guard::Absent) },
-            )
-        });
-        futures_util::future::try_join_all(writes).map(|written| written.map(drop)).boxed()
+    fn write_binaries(&self, files: Vec<(String, Vec<u8>)>) -> BoxFuture<'_, Result<()>> {
+        let write = |(path, bytes): (String, Vec<u8>)| {
+            self.run(&path, move |folder, path| folder.publish(path, &bytes, &Condition::None, true))
+        };
+        futures_util::future::try_join_all(files.into_iter().map(write)).map(|written| written.map(drop)).boxed()
     }
 }

@@ -4,88 +4,131 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::name::folded;
-use super::record::Record;
+use super::name::{folded, split};
 use crate::failure::Failure;
-use crate::text::fingerprint;
-use crate::wechat::link::Link;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Known {
     pub version: String,
-    /// What finds this article; none for a stranger's file.
+    /// What finds this file; none for a stranger's.
     pub keys: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Index {
-    /// The folder's version at a moment when `files` was complete.
+pub struct Folder {
+    /// Its version at a moment when `files` was complete.
     pub stamp: Option<String>,
-    files: BTreeMap<String, Known>,
+    pub files: BTreeMap<String, Known>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Index {
+    /// By their paths, each of which ends in `/` but the output folder's, which is empty.
+    folders: BTreeMap<String, Folder>,
+    /// The output folder's, with every link resolved.
+    pub real_path: String,
     /// Links that turned out to lead to an article saved under another link.
-    pub aliases: HashMap<String, String>,
-    pub withdrawn: HashMap<String, Failure>,
+    aliases: HashMap<String, String>,
+    withdrawn: HashMap<String, Failure>,
     #[serde(skip)]
     paths_by_key: HashMap<String, Vec<String>>,
     /// Built when a name is first needed: most calls on a large folder only look things up.
     #[serde(skip)]
-    folded_names: Option<HashMap<String, String>>,
+    folded_paths: Option<HashSet<String>>,
     #[serde(skip)]
-    pub has_changed: bool,
+    has_changed: bool,
 }
 
 impl Index {
     /// A damaged index is an empty one. No path in it may lead out of the folder.
     pub fn load(bytes: &[u8]) -> Self {
         let mut index: Self = serde_json::from_slice(bytes).unwrap_or_default();
-        let files = std::mem::take(&mut index.files);
-        if files.keys().any(|path| {
-            path.split('/').any(|part| part.is_empty() || part.starts_with('.')) || path.contains(['\\', '\0'])
-        }) {
-            return Self::default();
+        let is_name = |part: &str| {
+            !part.is_empty()
+                && !part.starts_with('.')
+                && !part.contains(['/', '\\', '\0'])
+                && !(cfg!(windows) && part.contains(':'))
+        };
+        for (path, folder) in std::mem::take(&mut index.folders) {
+            let is_folder = path.is_empty() || path.strip_suffix('/').is_some_and(|path| path.split('/').all(is_name));
+            if !is_folder || !folder.files.keys().all(|name| is_name(name)) {
+                return Self::default();
+            }
+            index.set_folder(&path, Some(folder));
         }
-        index.replace_files(files);
         index.has_changed = false;
         index
     }
 
-    pub fn replace_files(&mut self, files: BTreeMap<String, Known>) {
-        self.paths_by_key = HashMap::with_capacity(files.len() * 2);
-        for (path, known) in &files {
-            known.keys.iter().for_each(|key| self.paths_by_key.entry(key.clone()).or_default().push(path.clone()));
+    /// The text to store, if there is news. A call that saved nothing into an empty folder leaves no trace.
+    pub fn take_changes(&mut self) -> Option<String> {
+        let is_news = std::mem::take(&mut self.has_changed) && !self.paths_by_key.is_empty();
+        is_news.then(|| serde_json::to_string(self).unwrap_or_default())
+    }
+
+    pub fn folder(&self, path: &str) -> Option<&Folder> {
+        self.folders.get(path)
+    }
+
+    pub fn folder_paths(&self) -> impl ExactSizeIterator<Item = &String> {
+        self.folders.keys()
+    }
+
+    pub fn set_folder(&mut self, path: &str, folder: Option<Folder>) {
+        for (name, known) in self.folders.remove(path).map(|old| old.files).unwrap_or_default() {
+            self.unlink(&format!("{path}{name}"), &known);
         }
-        (self.files, self.folded_names, self.has_changed) = (files, None, true);
-    }
-
-    pub fn get(&self, path: &str) -> Option<&Known> {
-        self.files.get(path)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty()
-    }
-
-    pub fn forget(&mut self, path: &str) {
-        for key in self.files.remove(path).map(|known| known.keys).unwrap_or_default() {
-            self.paths_by_key.entry(key).or_default().retain(|other| other != path);
+        if let Some(folder) = folder {
+            folder.files.iter().for_each(|(name, known)| self.link(&format!("{path}{name}"), known));
+            self.folders.insert(path.to_owned(), folder);
         }
-        self.folded_names.iter_mut().for_each(|names| _ = names.remove(&folded(path)));
         self.has_changed = true;
     }
 
-    pub fn insert(&mut self, path: &str, known: Known) {
-        self.forget(path);
-        known.keys.iter().for_each(|key| self.paths_by_key.entry(key.clone()).or_default().push(path.to_owned()));
-        self.folded_names.iter_mut().for_each(|names| _ = names.insert(folded(path), path.to_owned()));
-        self.files.insert(path.to_owned(), known);
+    pub fn restamp(&mut self, path: &str, stamp: Option<String>) {
+        self.folders.entry(path.to_owned()).or_default().stamp = stamp;
+        self.has_changed = true;
     }
 
-    /// The file that has this name, or one that differs from it only in case.
-    pub fn holder_of(&mut self, name: &str) -> Option<&Known> {
-        let names = self
-            .folded_names
-            .get_or_insert_with(|| self.files.keys().map(|path| (folded(path), path.clone())).collect());
-        self.files.get(names.get(&folded(name))?)
+    pub fn file(&self, path: &str) -> Option<&Known> {
+        let (folder, name) = split(path);
+        self.folders.get(folder)?.files.get(name)
+    }
+
+    pub fn set_file(&mut self, path: &str, known: Known) {
+        let (folder, name) = split(path);
+        if let Some(old) =
+            self.folders.entry(folder.to_owned()).or_default().files.insert(name.to_owned(), known.clone())
+        {
+            self.unlink(path, &old);
+        }
+        self.link(path, &known);
+        self.has_changed = true;
+    }
+
+    fn link(&mut self, path: &str, known: &Known) {
+        known.keys.iter().for_each(|key| self.paths_by_key.entry(key.clone()).or_default().push(path.to_owned()));
+        self.folded_paths.iter_mut().for_each(|paths| _ = paths.insert(folded(path)));
+    }
+
+    fn unlink(&mut self, path: &str, known: &Known) {
+        known
+            .keys
+            .iter()
+            .for_each(|key| self.paths_by_key.entry(key.clone()).or_default().retain(|other| other != path));
+        self.folded_paths.iter_mut().for_each(|paths| _ = paths.remove(&folded(path)));
+    }
+
+    /// Whether a file has this path, or one that Windows or macOS would take for the same.
+    pub fn is_taken(&mut self, path: &str) -> bool {
+        let all = || {
+            self.folders
+                .iter()
+                .flat_map(|(path, folder)| folder.files.keys().map(move |name| folded(&format!("{path}{name}"))))
+                .collect()
+        };
+        self.folded_paths.get_or_insert_with(all).contains(&folded(path))
     }
 
     /// Every file of the article that `key` finds, with the key under which to expect it.
@@ -100,30 +143,28 @@ impl Index {
         };
         let mut found = named(key);
         // A file's first key is its identity, which its other copies share.
-        let identity = found.first().and_then(|(path, _)| self.files.get(path)?.keys.first()).or(self.aliases.get(key));
+        let identity = found.first().and_then(|(path, _)| self.file(path)?.keys.first()).or(self.aliases.get(key));
         found.extend(identity.map(|identity| named(identity)).unwrap_or_default());
         let mut seen = HashSet::new();
         found.retain(|(path, _)| seen.insert(path.clone()));
         found
     }
-}
 
-/// The keys that find a saved article, its identity first. A note that merely cites an article has none.
-pub fn keys_of(record: &Record) -> Vec<String> {
-    if !record.fields.contains_key("chars") || !record.fields.contains_key("rendered") {
-        return Vec::new();
+    /// The link with this key has just led to the article with this identity.
+    pub fn note_found(&mut self, key: &str, identity: &str) {
+        self.has_changed |= self.withdrawn.remove(key).is_some();
+        if key != identity && self.paths_of(key).is_empty() {
+            self.aliases.insert(key.to_owned(), identity.to_owned());
+            self.has_changed = true;
+        }
     }
-    let links =
-        ["url", "requestedUrl"].into_iter().filter_map(|field| Some(Link::parse(record.text(field)?).ok()?.key()));
-    let listing = || Some(listing_key(record.text("account")?, record.text("title")?, record.text("publishTime")?));
-    let mut keys: Vec<String> =
-        record.text("id").map(str::to_owned).into_iter().chain(links).chain(listing()).collect();
-    keys.dedup();
-    keys
-}
 
-/// A search result's link tells no identity, but its account, title and second of publication do. Sogou alters punctuation.
-pub fn listing_key(account: &str, title: &str, publish_time: &str) -> String {
-    let letters: String = title.chars().filter(|c| c.is_alphanumeric()).collect();
-    format!("seen-{}", fingerprint(format!("{account}\n{letters}\n{publish_time}")))
+    pub fn note_withdrawal(&mut self, key: &str, failure: &Failure) {
+        self.withdrawn.insert(key.to_owned(), failure.clone());
+        self.has_changed = true;
+    }
+
+    pub fn withdrawal(&self, key: &str) -> Option<Failure> {
+        self.withdrawn.get(key).cloned()
+    }
 }

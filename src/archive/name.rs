@@ -4,6 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::{one_line, prefix};
 
+pub const IMAGE_FOLDER: &str = "images";
+pub const ALBUM_FOLDER: &str = "albums/";
 /// dsh stages a file under a name 53 bytes longer, and file systems allow 255.
 pub const MAX_NAME_BYTES: usize = 200;
 
@@ -15,6 +17,23 @@ pub fn file_name(title: &str, fallback: &str, max_chars: usize, number: usize) -
         .map(|text| stem(text, max_chars, MAX_NAME_BYTES - ending.len()))
         .find(|stem| !stem.is_empty());
     stem.unwrap_or_default() + &ending
+}
+
+/// Whether `stem` is what [`file_name`] makes of `first` when that is taken.
+pub fn is_numbered_twin(stem: &str, first: &str) -> bool {
+    let number =
+        stem.strip_prefix(first).and_then(|ending| ending.strip_prefix(" (")?.strip_suffix(')')?.parse::<usize>().ok());
+    number > Some(1)
+}
+
+/// A path's folder, which is empty or ends in `/`, and its name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// From a folder back to the output folder.
+pub fn way_up(folder: &str) -> String {
+    "../".repeat(folder.matches('/').count())
 }
 
 fn stem(title: &str, max_chars: usize, max_bytes: usize) -> String {

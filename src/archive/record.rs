@@ -1,15 +1,23 @@
 //! The file format: YAML front matter, the body, and the list of images. `docs/file-format.md` describes it.
 
-use serde_json::{Map, Value};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use serde_json::Value;
+
+use super::fields::{Fields, FileKind};
+use super::front_matter::{self, Additions, FrontMatter};
 use super::name::as_destination;
-use crate::document::markdown::destination;
+use crate::document::markdown::{destination, rewrite_images};
 use crate::text::{decode, fingerprint};
+use crate::wechat::link::{Kind, Link};
 
 pub const FORMAT_VERSION: u64 = 1;
 const IMAGE_LIST: &str = "\n\n## 图片列表 Images\n\n";
-/// Ours is under 3 KB; the rest is room for the user's own properties.
-const MAX_FRONT_MATTER_BYTES: usize = 64 << 10;
+
+static OWN_KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    Fields::default().written(0, 0).into_iter().map(|(key, _)| key).chain(["formatVersion", "checksum"]).collect()
+});
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ListedImage {
@@ -18,49 +26,70 @@ pub struct ListedImage {
     pub file: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Record {
-    pub fields: Map<String, Value>,
-    pub body: String,
-    pub images: Vec<ListedImage>,
+impl ListedImage {
+    /// As it stands in the body.
+    pub fn destination(&self) -> String {
+        self.file.as_deref().map_or_else(|| destination(&self.url).into_owned(), as_destination)
+    }
 }
 
-/// A file as it was found.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Record {
+    pub fields: Fields,
+    pub body: String,
+    pub images: Vec<ListedImage>,
+    pub additions: Additions,
+}
+
+/// A file of ours as it was found.
 pub struct Parsed {
     pub record: Record,
-    /// Its content is what we wrote, whatever an editor has done to line ends, quotes or the order of the keys.
+    /// Writing the record anew would lose nothing: our fields and the text are as we wrote them, whatever an editor has
+    /// done to line ends, quotes or the order of the keys, and whatever the user has added to the front matter.
     pub is_pristine: bool,
 }
 
 impl Record {
-    pub fn text(&self, key: &str) -> Option<&str> {
-        self.fields.get(key)?.as_str()
+    /// Points the body at stored images. `files` has their paths by their addresses.
+    pub fn localise(&mut self, files: &HashMap<String, String>) {
+        let mut moves = HashMap::new();
+        for image in &mut self.images {
+            if let Some(file) = files.get(&image.url).filter(|&file| image.file.as_ref() != Some(file)) {
+                moves.insert(image.destination(), as_destination(file));
+                image.file = Some(file.clone());
+            }
+        }
+        if let Some(file) = self.fields.cover.as_ref().and_then(|cover| files.get(cover)) {
+            self.fields.cover_file = Some(file.clone());
+        }
+        if !moves.is_empty() {
+            self.body = rewrite_images(&self.body, |alt, from| Some(format!("![{alt}]({})", moves.get(from)?)));
+        }
     }
 
-    pub fn flag(&self, key: &str) -> bool {
-        self.fields.get(key).is_some_and(|value| value == true || value == "true")
+    /// Each image and the cover, with its stored file if it has one.
+    pub fn all_images(&self) -> Vec<ListedImage> {
+        let cover = self.fields.cover.clone().filter(|cover| self.images.iter().all(|image| image.url != *cover));
+        self.images
+            .iter()
+            .cloned()
+            .chain(cover.map(|url| ListedImage { url, file: self.fields.cover_file.clone() }))
+            .collect()
     }
 
-    /// Sets a field; an absent fact is left out.
-    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        match value.into() {
-            Value::Null => self.fields.shift_remove(key),
-            value => self.fields.insert(key.to_owned(), value),
+    /// Takes over what only the file that this one replaces knows.
+    pub fn inherit(&mut self, old: &Self) {
+        self.additions = old.additions.clone();
+        self.localise(&old.all_images().into_iter().filter_map(|image| Some((image.url, image.file?))).collect());
+        // A short link in the file is what spares a request for it.
+        let is_other_short = |url: &&String| {
+            Link::parse(url).is_ok_and(|link| link.kind == Kind::Short) && self.fields.url.as_ref() != Some(url)
         };
-    }
-
-    /// Records that the image at `url` is stored at `file`, and points the body there.
-    pub fn localise(&mut self, url: &str, file: &str) {
-        for image in self.images.iter_mut().filter(|image| image.url == url) {
-            let before = image
-                .file
-                .replace(file.to_owned())
-                .map_or_else(|| destination(url).into_owned(), |earlier| as_destination(&earlier));
-            self.body = self.body.replace(&format!("]({before})"), &format!("]({})", as_destination(file)));
-        }
-        if self.text("cover") == Some(url) {
-            self.set("coverFile", file);
-        }
+        let short = [&self.fields.requested_url, &old.fields.url, &old.fields.requested_url]
+            .into_iter()
+            .flatten()
+            .find(is_other_short);
+        self.fields.requested_url = short.or(self.fields.requested_url.as_ref()).cloned();
     }
 
     pub fn render(&self) -> String {
@@ -73,45 +102,55 @@ impl Record {
                 &format!("{}. <{}>{stored}", index + 1, image.url),
             ]);
         }
-        let mut fields = self.fields.clone();
-        if fields.contains_key("chars") {
-            fields.insert("chars".to_owned(), self.body.chars().count().into());
-            fields.insert("imageCount".to_owned(), self.images.len().into());
-        }
-        fields.insert("formatVersion".to_owned(), FORMAT_VERSION.into());
-        fields.insert("checksum".to_owned(), checksum(&fields, &content).into());
-        let front_matter: String = fields.iter().map(|(key, value)| format!("{key}: {}\n", scalar(value))).collect();
-        format!("---\n{front_matter}---\n\n{content}\n")
+        let mut fields = self.fields.written(self.body.chars().count(), self.images.len());
+        fields.push(("formatVersion", FORMAT_VERSION.into()));
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let values =
+            fields.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| ((*key).to_owned(), plain(value)));
+        fields.push(("checksum", checksum(&values.collect(), &content).into()));
+        format!("{}\n{content}\n", front_matter::write(&fields, &self.additions))
     }
 
-    /// None if the file has no front matter that can be read.
+    /// None if the file is not ours.
     pub fn parse(bytes: &[u8]) -> Option<Parsed> {
-        let text = decode(bytes, None).0.replace("\r\n", "\n").replace('\r', "\n");
-        let (front_matter, content) = text
-            .trim_start()
-            .strip_prefix("---")?
-            .split_once("\n---")
-            .filter(|(front_matter, _)| front_matter.len() <= MAX_FRONT_MATTER_BYTES)?;
-        let mut fields: Map<String, Value> = serde_saphyr::from_str_with_options(
-            front_matter,
-            serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true },
-        )
-        .ok()?;
-        let content = content.trim_start_matches(' ').trim_start_matches('\n').trim_end();
-        // A comment is the user's too, though YAML does not keep it. A later version's file is never rewritten.
-        let has_comment = front_matter.lines().any(|line| {
-            line.rsplit(['"', '\'']).next().is_some_and(|bare| bare.starts_with('#') || bare.contains(" #"))
-        });
-        let is_known_version = fields.get("formatVersion").map(plain) == Some(FORMAT_VERSION.to_string());
-        let is_pristine =
-            !has_comment && is_known_version && fields.get("checksum").map(plain) == Some(checksum(&fields, content));
+        let text = decode(bytes, None).0;
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+        let (FrontMatter { values, additions, is_irregular }, content) =
+            front_matter::candidates(&text, &OWN_KEYS).find(|(front, _)| is_ours(&front.values))?;
+        // A later version's file is never rewritten.
+        let is_pristine = !is_irregular
+            && values.get("formatVersion") == Some(&FORMAT_VERSION.to_string())
+            && values.get("checksum") == Some(&checksum(&values, content));
+        let fields = Fields::read(&values);
+        let may_have_list =
+            matches!(fields.kind, FileKind::Article(_)) && values.get("imageCount").is_none_or(|count| count != "0");
+        let (body, images) = content
+            .rsplit_once(IMAGE_LIST.trim())
+            .map(|(body, list)| (body, list.lines().filter_map(listed_image).collect::<Vec<_>>()))
+            .filter(|(_, images)| may_have_list && !images.is_empty())
+            .unwrap_or((content, Vec::new()));
+        Some(Parsed { record: Self { fields, body: body.trim_end().to_owned(), images, additions }, is_pristine })
+    }
+}
 
-        let has_images = fields.get("imageCount").is_some_and(|count| plain(count) != "0");
-        let (body, list) = content.rsplit_once(IMAGE_LIST.trim()).filter(|_| has_images).unwrap_or((content, ""));
-        fields.retain(|key, _| !matches!(key.as_str(), "checksum" | "formatVersion" | "imageCount"));
-        let record =
-            Self { fields, body: body.trim_end().to_owned(), images: list.lines().filter_map(listed_image).collect() };
-        Some(Parsed { record, is_pristine })
+/// A file is ours by its identity. One that has lost it, or is from release 0.5 and never had it, is known by its link
+/// beside fields that a note which merely cites the article would not have.
+fn is_ours(values: &HashMap<String, String>) -> bool {
+    let has = |key| values.contains_key(key);
+    values.get("id").is_some_and(|id| is_identity(id))
+        || (has("url") && ((has("chars") && has("rendered")) || (has("formatVersion") && has("checksum"))))
+}
+
+/// Stricter than the forms that we write must be, because other tools give notes an `id` too, often a date.
+fn is_identity(id: &str) -> bool {
+    let is_hex = |part: &str| part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    match id.split('-').collect::<Vec<_>>()[..] {
+        ["s", ..] => id.len() > 16,
+        ["link" | "text" | "album", print] => print.len() == 20 && is_hex(print),
+        [account, mid, idx] => {
+            account.len() > 5 && is_hex(account) && mid.parse::<u64>().is_ok() && idx.parse::<u32>().is_ok()
+        }
+        _ => false,
     }
 }
 
@@ -123,33 +162,13 @@ fn listed_image(line: &str) -> Option<ListedImage> {
     Some(ListedImage { url: url.to_owned(), file: file.map(Into::into) })
 }
 
-/// A value whatever its quoting.
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Covers every field but itself, and the text without the white space that editors trim.
-fn checksum(fields: &Map<String, Value>, content: &str) -> String {
-    let mut lines: Vec<String> = fields
-        .iter()
-        .filter(|(key, _)| *key != "checksum")
-        .map(|(key, value)| format!("{key}={}\n", plain(value)))
-        .collect();
+/// Covers our fields but itself, and the text without the white space that editors trim.
+fn checksum(values: &HashMap<String, String>, content: &str) -> String {
+    let mut lines: Vec<String> =
+        values.iter().filter(|(key, _)| *key != "checksum").map(|(key, value)| format!("{key}={value}\n")).collect();
     lines.sort_unstable();
     let mut covered = lines.concat();
     covered.extend(content.trim().lines().flat_map(|line| [line.trim_end(), "\n"]));
     // The prefix keeps YAML from ever reading it as a number.
     format!("sha256-{}", fingerprint(covered))
-}
-
-/// A JSON scalar is a YAML one, once the characters that YAML forbids or takes for line ends are escaped too.
-fn scalar(value: &Value) -> String {
-    let escape = |c: char| {
-        if matches!(c, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    value.to_string().chars().map(escape).collect()
 }

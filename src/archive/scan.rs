@@ -1,63 +1,114 @@
-//! Brings the index up to date with the folder. Only new and changed files are read.
+//! Brings the index up to date with the disk. Only changed folders are listed, and only changed files are read.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
+use std::sync::Mutex;
 
 use futures_util::{StreamExt, stream};
 
-use super::index::{Known, keys_of};
-use super::{ALBUM_FOLDER, Archive, IMAGE_FOLDER};
+use super::index::{Folder, Index, Known};
+use super::keys;
+use super::name::IMAGE_FOLDER;
+use super::record::Record;
+use super::store::{Entries, EntryKind, Store};
+use super::verdict::SavedFile;
 use crate::failure::Result;
 use crate::lock;
 
-/// Users sort articles into subfolders, by account and year for instance.
-const MAX_DEPTH: usize = 3;
-/// The output folder may be a whole workspace.
-const MAX_FOLDERS: usize = 500;
-const CONCURRENT_READS: usize = 16;
+/// The output folder may be a whole workspace, or a home folder.
+pub const MAX_FOLDERS: usize = 20_000;
+/// Also ends a circle of links that the other checks do not see.
+const MAX_DEPTH: usize = 32;
+const AT_ONCE: usize = 16;
 
-impl Archive {
-    pub(super) async fn rescan(&self) -> Result<()> {
-        let _folder = self.folder.lock().await;
-        let stamp = self.store.version("").await?.unwrap_or_default();
-        let examine = |(path, version): (String, String)| async move {
-            let unchanged = lock(&self.index).get(&path).filter(|known| known.version == version).cloned();
-            let keys = match unchanged {
-                Some(known) => known.keys,
-                None => self.read(&path).await.ok().flatten().map(|copy| keys_of(&copy.record)).unwrap_or_default(),
-            };
-            (path, Known { version, keys })
-        };
-        let files: BTreeMap<_, _> =
-            stream::iter(self.markdown_files().await?).map(examine).buffer_unordered(CONCURRENT_READS).collect().await;
-        let mut index = lock(&self.index);
-        index.replace_files(files);
-        index.stamp = Some(stamp);
-        Ok(())
-    }
+/// None if there is no file of ours at `path`.
+pub async fn read(store: &dyn Store, path: &str) -> Result<Option<SavedFile>> {
+    let Some(stored) = store.read(path).await? else { return Ok(None) };
+    Ok(Record::parse(&stored.bytes).map(|parsed| SavedFile {
+        path: path.to_owned(),
+        version: stored.version,
+        record: parsed.record,
+        is_replaceable: parsed.is_pristine && !stored.is_pinned,
+    }))
+}
 
-    /// Paths with their versions.
-    async fn markdown_files(&self) -> Result<Vec<(String, String)>> {
-        let (mut files, mut folders, mut next) = (Vec::new(), vec![String::new()], 0);
-        while let Some(folder) = folders.get(next).filter(|_| next < MAX_FOLDERS).cloned() {
-            next += 1;
-            let listed = self.store.list(&folder).await;
-            for entry in if folder.is_empty() { listed? } else { listed.unwrap_or_default() } {
-                let path = format!("{folder}{}", entry.name);
-                if entry.name.starts_with('.')
-                    || entry.name.contains('\\')
-                    || [IMAGE_FOLDER, ALBUM_FOLDER].contains(&path.as_str())
-                    || entry.name == "node_modules"
-                {
-                    continue;
-                }
-                let extension = entry.name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-                if !entry.is_folder && matches!(extension.as_str(), "md" | "markdown" | "txt") {
-                    files.push((path, entry.version));
-                } else if entry.is_folder && folder.matches('/').count() < MAX_DEPTH {
-                    folders.push(path + "/");
+/// Looks at `folders`, and at all that has newly appeared below them.
+pub async fn catch_up(store: &dyn Store, index: &Mutex<Index>, mut folders: Vec<String>) -> Result<()> {
+    let mut followed = HashSet::new();
+    while !folders.is_empty() {
+        let visits = stream::iter(std::mem::take(&mut folders)).map(|folder| async move {
+            let subfolders = visit(store, index, &folder).await;
+            // One unreadable subfolder must not hide the others.
+            if folder.is_empty() { subfolders } else { Ok(subfolders.unwrap_or_default()) }
+        });
+        for subfolders in visits.buffered(AT_ONCE).collect::<Vec<_>>().await {
+            let mut index = lock(index);
+            for (path, target) in subfolders? {
+                let is_first_way_there = target.is_none_or(|target| followed.insert(target));
+                if is_first_way_there && index.folder(&path).is_none() && index.folder_paths().len() < MAX_FOLDERS {
+                    index.restamp(&path, None);
+                    folders.push(path);
                 }
             }
         }
-        Ok(files)
     }
+    Ok(())
+}
+
+/// If the folder has changed, indexes its files and gives its subfolders, a linked one with its target.
+async fn visit(store: &dyn Store, index: &Mutex<Index>, folder: &str) -> Result<Vec<(String, Option<String>)>> {
+    let stamp = store.stat(folder).await?.map(|stat| stat.version);
+    if stamp.is_some() && lock(index).folder(folder).is_some_and(|known| known.stamp == stamp) {
+        return Ok(Vec::new());
+    }
+    let Some(Entries { real_path, entries }) = (if stamp.is_some() { store.list(folder).await? } else { None }) else {
+        let mut index = lock(index);
+        let gone: Vec<String> = index.folder_paths().filter(|path| path.starts_with(folder)).cloned().collect();
+        gone.iter().for_each(|path| index.set_folder(path, None));
+        return Ok(Vec::new());
+    };
+    if folder.is_empty() {
+        lock(index).real_path.clone_from(&real_path);
+    }
+    let (mut files, mut subfolders) = (Vec::new(), Vec::new());
+    for entry in entries.into_iter().filter(|entry| !entry.name.starts_with('.') && !entry.name.contains('\\')) {
+        let path = format!("{folder}{}/", entry.name);
+        let may_hold_articles = path.trim_end_matches('/') != IMAGE_FOLDER
+            && entry.name != "node_modules"
+            && folder.matches('/').count() < MAX_DEPTH;
+        match entry.kind {
+            EntryKind::File if is_text_file(&entry.name) => files.push((entry.name, entry.version)),
+            EntryKind::Folder if may_hold_articles => subfolders.push((path, None)),
+            // What is inside the output folder is reached without the link, and what is above would lead in a circle.
+            EntryKind::LinkedFolder(target)
+                if may_hold_articles
+                    && !is_within(&target, &lock(index).real_path)
+                    && !is_within(&real_path, &target) =>
+            {
+                subfolders.push((path, Some(target)));
+            }
+            _ => {}
+        }
+    }
+    let examine = |(name, version): (String, String)| async move {
+        let path = format!("{folder}{name}");
+        let unchanged = lock(index).file(&path).filter(|known| known.version == version).cloned();
+        let keys = match unchanged {
+            Some(known) => known.keys,
+            None => read(store, &path).await.ok().flatten().map(|file| keys::of(&file.record)).unwrap_or_default(),
+        };
+        (name, Known { version, keys })
+    };
+    let files = stream::iter(files).map(examine).buffer_unordered(AT_ONCE).collect().await;
+    lock(index).set_folder(folder, Some(Folder { stamp, files }));
+    Ok(subfolders)
+}
+
+fn is_text_file(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| {
+        ["md", "markdown", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+fn is_within(path: &str, folder: &str) -> bool {
+    std::path::Path::new(path).starts_with(folder)
 }

@@ -19,6 +19,7 @@ const MIN_SHARE_OF_BEST: f32 = 0.15;
 const STOP_WORDS: &str = "a an and are as at be by did do does for from how in is it of on or that the this to was were what when where which who why with 的 了 是 在 和 吗 呢 什 么 什么 怎么 如何 哪些 多少";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Digest {
     pub content: String,
     /// Sentences in `content`.

@@ -1,16 +1,16 @@
-//! One block/inline tree, and what is done with it: read from HTML, filtered, written, searched.
+//! One block/inline tree, and what is done with it: read from HTML, written, searched. It knows no site.
 
 pub mod focus;
 pub mod html;
 pub mod markdown;
 mod outline;
 pub mod plain;
-pub mod promo;
 mod wrap;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use crate::secrets;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Block {
@@ -38,7 +38,7 @@ pub enum Block {
 pub enum CardKind {
     /// Video, audio or music: enough to make a post by itself.
     Media,
-    /// An account's card, with its `__biz` and name.
+    /// An account's card.
     Account {
         id: String,
         name: String,
@@ -137,6 +137,16 @@ impl Block {
     }
 }
 
+/// `[label] detail`, with the link on the detail, or on the label if there is none.
+pub fn card_line(label: &str, detail: &str, link: Option<&str>) -> Vec<Inline> {
+    match (detail, link) {
+        ("", None) => vec![Inline::text(format!("[{label}]"))],
+        ("", Some(_)) => vec![Inline::text("["), Inline::link(label, link), Inline::text("]")],
+        (_, None) => vec![Inline::text(format!("[{label}] {detail}"))],
+        _ => vec![Inline::text(format!("[{label}] ")), Inline::link(detail, link)],
+    }
+}
+
 /// The text of some runs, with a space for each break.
 pub fn text_of(inlines: &[Inline]) -> String {
     inlines.iter().map(|inline| if inline.is_break() { " " } else { inline.as_str() }).collect()
@@ -165,6 +175,32 @@ pub fn walk_inlines<'a>(blocks: &'a [Block], visit: &mut impl FnMut(&'a Inline))
     });
 }
 
+/// Takes the session values out of the links that the text spells out.
+fn drop_secrets(blocks: &mut [Block]) {
+    fn clean(text: &mut String, without: fn(&str) -> Cow<'_, str>) {
+        if let Cow::Owned(cleaned) = without(text) {
+            *text = cleaned;
+        }
+    }
+    let run = |inline: &mut Inline| match &mut inline.content {
+        Content::Text(text) | Content::Image(Image { alt: text, .. }) => clean(text, secrets::out_of_text),
+        Content::Code(code) => clean(code, secrets::out_of_code),
+        Content::Math(_) | Content::Break => {}
+    };
+    for block in blocks {
+        match block {
+            Block::Paragraph(inlines, _) | Block::Heading(_, inlines) | Block::Card(_, inlines) => {
+                inlines.iter_mut().for_each(run)
+            }
+            Block::Table(rows) => rows.iter_mut().flatten().flatten().for_each(run),
+            Block::List { items, .. } => items.iter_mut().for_each(|item| drop_secrets(item)),
+            Block::Quote(inner) => drop_secrets(inner),
+            Block::Code { text, .. } => clean(text, secrets::out_of_code),
+            Block::Math(_) | Block::Rule => {}
+        }
+    }
+}
+
 /// The addresses of the images, each once, in reading order.
 pub fn image_urls(blocks: &[Block]) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
@@ -175,12 +211,8 @@ pub fn image_urls(blocks: &[Block]) -> Vec<String> {
     urls
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Markdown,
-    Text,
+crate::choice! {
+    pub enum Format { Markdown = "markdown", Text = "text" }
 }
 
 impl Format {

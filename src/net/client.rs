@@ -1,154 +1,136 @@
-//! The one HTTP client. Redirects are followed by hand, so that the guard, the gate and the jar see every hop.
+//! The one client. Redirects are followed by hand, so that the guard, the gate and the jar see every hop.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use reqwest::header::{self, HeaderMap, HeaderValue};
-use reqwest::{Method, StatusCode};
-use tokio::sync::{OnceCell, Semaphore};
+use reqwest::Method;
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
 use url::Url;
 
 use super::cookies::Jar;
 use super::errors::{self, Setback};
-use super::gate::{self, Gate};
-use super::guard::{self, GuardedResolver};
-use super::hosts::HostList;
+use super::gate::Gate;
+use super::http::{Http, Outgoing, Transport};
+use super::log::{Log, shown};
+use super::message::{Hop, Purpose, Request, Response};
 use super::proxy::Proxies;
-use super::{NetSettings, body, retry};
+use super::settings::{Conduct, Pace};
+use super::shared_pace::PaceFile;
+use super::sites::Site;
+use super::{headers, retry};
 use crate::failure::{Code, Failure, Result};
-use crate::wechat::link::{self, ARTICLE_HOST};
+use crate::lock;
+use crate::secrets::SentCookies;
+use crate::wechat::link;
 use crate::wechat::page::MAX_PAGE_BYTES;
-use crate::wechat::{notice, sogou};
 
-/// Requests in flight to hosts that have no gate, for the whole process.
-static UNPACED: Semaphore = Semaphore::const_new(8);
+/// Requests in flight to hosts that have no gate.
+const MAX_UNPACED: usize = 8;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// As a browser's navigation, with cookies for the hosts that get them.
-    Page,
-    /// No cookie and no Referer: WeChat's image host answers a foreign one with a placeholder.
-    Image,
-    /// A general web page: no cookie and no Referer.
-    Anonymous,
+/// What all the clients of a process share, so that a second row can neither double the rate nor miss a cool-down.
+pub struct Network {
+    /// By site and way out.
+    gates: Mutex<HashMap<String, Arc<Gate>>>,
+    unpaced: Semaphore,
+    /// That of the last client to state one.
+    pace: Mutex<Pace>,
+    /// In place of real HTTP.
+    transport: Option<Arc<dyn Transport>>,
 }
 
-#[derive(Clone)]
-pub struct Request<'a> {
-    pub url: Url,
-    pub method: Method,
-    pub purpose: Purpose,
-    /// In place of the configured one.
-    pub referer: Option<&'a Url>,
-    /// The configured cookie.
-    pub cookie: &'a str,
-    /// Where a long body is cut off. Without it, and always for WeChat's pages, a body over 32 MB is a failure.
-    pub truncate_at: Option<usize>,
-    /// Which redirects to follow; any other is the answer.
-    pub follows: fn(&Url) -> bool,
-}
-
-impl Request<'_> {
-    pub fn new(url: Url, purpose: Purpose) -> Self {
-        Self { url, method: Method::GET, purpose, referer: None, cookie: "", truncate_at: None, follows: |_| true }
+impl Network {
+    pub fn new(transport: Option<Arc<dyn Transport>>) -> Arc<Self> {
+        Arc::new(Self {
+            gates: Mutex::default(),
+            unpaced: Semaphore::new(MAX_UNPACED),
+            pace: Mutex::default(),
+            transport,
+        })
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Hop {
-    pub url: Url,
-    pub status: u16,
-    pub location: Url,
-}
-
-#[derive(Debug)]
-pub struct Response {
-    pub url: Url,
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    pub body: Vec<u8>,
-    pub truncated: bool,
-    pub redirects: Vec<Hop>,
-}
-
-impl Response {
-    pub fn header(&self, name: header::HeaderName) -> Option<&str> {
-        std::str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
-    }
-
-    pub fn location(&self) -> Option<Url> {
-        self.url.join(self.header(header::LOCATION).filter(|_| self.status.is_redirection())?).ok()
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if self.status.is_success() { Ok(()) } else { Err(errors::status(self.status, &self.url)) }
-    }
-
-    pub fn success(self) -> Result<Self> {
-        self.check().map(|()| self)
-    }
-}
-
-/// Each way to connect has a connection pool of its own, built on first use: that loads the system's certificates.
-#[derive(Clone, Copy)]
-enum Route {
-    Guarded,
-    Allowed,
-    Proxied,
 }
 
 pub struct Client {
-    pub settings: NetSettings,
-    pub(super) proxies: Proxies,
-    pub(super) jar: Jar,
-    allowed: HostList,
-    pools: [OnceCell<reqwest::Client>; 3],
+    pub conduct: Conduct,
+    pub log: Log,
+    network: Arc<Network>,
+    transport: Arc<dyn Transport>,
+    proxies: Proxies,
+    jar: Jar,
 }
 
 impl Client {
-    pub fn new(settings: NetSettings) -> Self {
-        let allowed = HostList::parse(settings.allow_hosts.iter().map(String::as_str), false);
+    pub fn new(conduct: Conduct, network: Arc<Network>) -> Self {
+        if let Some(pace) = conduct.pace {
+            *lock(&network.pace) = pace;
+        }
         Self {
-            proxies: Proxies::new(&settings),
-            jar: Jar::new(settings.cookie_jar),
-            allowed,
-            pools: Default::default(),
-            settings,
+            log: Log { is_on: conduct.settings.verbose },
+            transport: network.transport.clone().unwrap_or_else(|| Arc::new(Http::new(&conduct))),
+            proxies: Proxies::new(&conduct),
+            jar: Jar::new(conduct.keeps_cookies),
+            network,
+            conduct,
         }
     }
 
-    pub fn has_cookies_for(&self, url: &Url) -> bool {
-        !self.jar.pairs(url, "").is_empty()
+    fn pace(&self) -> Pace {
+        self.conduct.pace.unwrap_or_else(|| *lock(&self.network.pace))
     }
 
-    /// If `failure` is a refusal, holds back the gate that it came through, and says so.
-    pub fn cool_down_after(&self, failure: &Failure, url: &Url) -> bool {
-        let gate = match failure.code {
-            Code::Blocked => Some(&gate::WECHAT),
-            Code::SearchBlocked => Some(&gate::SOGOU),
-            Code::RateLimited => Gate::of(url),
-            _ => None,
-        };
-        gate.inspect(|gate| gate.cool_down(self.settings.pace)).is_some()
+    pub fn proxy_for(&self, url: &Url) -> Result<Option<Url>> {
+        self.proxies.route(url)
     }
 
-    /// Any status is an answer. A redirect to a verification page is a refusal, and that page is not fetched.
+    pub fn cookies_for(&self, url: &Url, configured: &str) -> SentCookies {
+        self.jar.for_request(url, configured)
+    }
+
+    fn gate(&self, url: &Url) -> Option<Arc<Gate>> {
+        let site = Some(Site::of(url)).filter(|site| site.is_paced())?;
+        let name = format!("{}-{}", site.name.to_lowercase(), self.proxies.way_out(url));
+        let file = self.conduct.environment.home.as_ref().map(|home| PaceFile::new(home, &name));
+        Some(Arc::clone(lock(&self.network.gates).entry(name).or_insert_with(|| Arc::new(Gate::new(file)))))
+    }
+
+    /// Holds back every request to `url`'s site.
+    pub async fn cool_down(&self, url: &Url) {
+        let (site, duration) = (Site::of(url).name, Duration::from_millis(self.pace().block_cooldown_ms));
+        if let Some(gate) = self.gate(url) {
+            self.log.line(format_args!("{site} refused; cooling down for {} ms", duration.as_millis()));
+            gate.hold(duration).await;
+        }
+    }
+
+    /// How much longer requests to `url`'s site are held back.
+    pub async fn remaining_hold(&self, url: &Url) -> Duration {
+        match self.gate(url) {
+            Some(gate) => gate.remaining_hold().await,
+            None => Duration::ZERO,
+        }
+    }
+
+    /// Returns when a request to `url` may start.
+    pub async fn wait_turn(&self, url: &Url) {
+        if let Some(gate) = self.gate(url) {
+            let announce = |wait: Duration| {
+                self.log.line(format_args!("waiting {} ms for {}", wait.as_millis(), Site::of(url).name))
+            };
+            gate.turn(self.pace(), announce).await;
+        }
+    }
+
+    /// Any status is an answer. A redirect to a verification page is one too: that page is never fetched.
     pub async fn fetch(&self, mut request: Request<'_>) -> Result<Response> {
         let mut redirects = Vec::new();
         loop {
             let response = self.with_retries(&request).await?;
-            let location = response.location();
-            if let Some(challenge) = location.as_ref().filter(|location| link::is_challenge(location)) {
-                return Err(if challenge.host_str() == Some(ARTICLE_HOST) {
-                    notice::refused()
-                } else {
-                    sogou::refused()
-                });
-            }
-            let Some(mut location) = location.filter(request.follows) else {
+            let Some(mut location) = response.location().filter(|to| !link::is_challenge(to)).filter(request.follows)
+            else {
                 return Ok(Response { redirects, ..response });
             };
-            if redirects.len() >= self.settings.max_redirects {
+            if redirects.len() >= self.conduct.max_redirects {
                 let message = format!(
                     "The link still redirects after {} hops, probably in a loop. Check it in a browser.",
                     redirects.len()
@@ -156,7 +138,7 @@ impl Client {
                 return Err(Failure::new(Code::TooManyRedirects, message));
             }
             redirects.push(Hop { url: response.url, status: response.status.as_u16(), location: location.clone() });
-            if Gate::of(&location).is_some() && location.port().is_none() {
+            if Site::of(&location).is_paced() && location.port().is_none() {
                 let _ = location.set_scheme("https");
             }
             if request.method == Method::POST && !matches!(response.status.as_u16(), 307 | 308) {
@@ -174,13 +156,15 @@ impl Client {
                 |setback| setback.is_broken_connection,
                 |response| retry::is_worth_retrying(response.status),
             );
-            if !may_retry || attempt >= self.settings.max_retries {
+            if !may_retry || attempt >= self.conduct.retries.max_retries {
                 return result.map_err(|setback| setback.failure);
             }
-            let delay = retry::delay(attempt, result.as_ref().ok().map(|response| &response.headers), &self.settings);
+            let delay =
+                retry::delay(attempt, result.as_ref().ok().map(|response| &response.headers), self.conduct.retries);
+            self.log.line(format_args!("waiting {} ms to try again", delay.as_millis()));
             // At a gate, the wait binds every caller and overlaps the pause.
-            match Gate::of(&request.url) {
-                Some(gate) => gate.hold(delay),
+            match self.gate(&request.url) {
+                Some(gate) => gate.hold(delay).await,
                 None => tokio::time::sleep(delay).await,
             }
             attempt += 1;
@@ -188,137 +172,45 @@ impl Client {
     }
 
     async fn attempt(&self, request: &Request<'_>) -> Result<Response, Setback> {
-        let url = &request.url;
+        let (url, site) = (&request.url, Site::of(&request.url));
         link::check_scheme(url)?;
-        guard::check_literal(url, &self.allowed)?;
-        let via_proxy = self.proxies.route(url)?.is_some();
-        let pool = self
-            .pool(if via_proxy {
-                Route::Proxied
-            } else if self.allowed.has(url) {
-                Route::Allowed
-            } else {
-                Route::Guarded
-            })
-            .await?;
-        let _permit = match Gate::of(url) {
-            Some(gate) => {
-                gate.turn(self.settings.pace).await;
-                None
-            }
-            None => UNPACED.acquire().await.ok(),
+        let _permit = if site.is_paced() { None } else { self.network.unpaced.acquire().await.ok() };
+        self.wait_turn(url).await;
+        let is_page = request.purpose == Purpose::Page;
+        let cookies = if is_page { self.cookies_for(url, request.cookie) } else { SentCookies::default() };
+        let truncate_at = request.truncate_at.filter(|&bytes| bytes == 0 || !site.needs_whole_pages);
+        let outgoing = Outgoing {
+            method: request.method.clone(),
+            url: url.clone(),
+            headers: headers::of(request, &self.conduct, &cookies)?,
+            max_bytes: truncate_at.unwrap_or(MAX_PAGE_BYTES),
         };
-        let exchange = async {
-            let broken = |error| errors::transport(error, url, via_proxy);
-            let mut response = pool
-                .request(request.method.clone(), url.clone())
-                .headers(self.headers(request)?)
-                .send()
-                .await
-                .map_err(broken)?;
-            if request.purpose == Purpose::Page {
-                self.jar.remember(url, response.headers());
-            }
-            let truncate_at = request.truncate_at.filter(|&bytes| bytes == 0 || url.host_str() != Some(ARTICLE_HOST));
-            let max_bytes = truncate_at.unwrap_or(MAX_PAGE_BYTES);
-            let is_wanted = max_bytes > 0 && !response.status().is_redirection();
-            let (body, truncated) = if is_wanted {
-                body::read(&mut response, max_bytes, url, via_proxy).await?
-            } else {
-                (Vec::new(), false)
-            };
-            if truncated && truncate_at.is_none() {
-                let message = format!(
-                    "The answer is over {} MB once unpacked, far more than a real page or image. Check the link in a browser.",
-                    max_bytes >> 20
-                );
-                return Err(Failure::new(Code::TooLarge, message).into());
-            }
-            Ok(Response {
-                url: url.clone(),
-                status: response.status(),
-                headers: std::mem::take(response.headers_mut()),
-                body,
-                truncated,
-                redirects: Vec::new(),
-            })
-        };
-        // The limit covers the body too, so a slow drip ends.
-        let limit = Duration::from_millis(self.settings.timeout_ms);
-        tokio::time::timeout(limit, exchange).await.map_err(|_| errors::timeout(url, self.settings.timeout_ms))?
-    }
-
-    fn headers(&self, request: &Request<'_>) -> Result<HeaderMap> {
-        let (mut referer, mut cookie) = ("", String::new());
-        if request.purpose == Purpose::Page {
-            referer = request.referer.map_or(&self.settings.referer, Url::as_str);
-            cookie = self
-                .jar
-                .pairs(&request.url, request.cookie)
-                .iter()
-                .map(|(name, value)| format!("{name}={value}"))
-                .collect::<Vec<_>>()
-                .join("; ");
+        let response = self.exchange(outgoing).await?;
+        if is_page {
+            self.jar.remember(url, &response.headers);
         }
-        let site = match Url::parse(referer) {
-            Ok(from) if from.origin() == request.url.origin() => "same-origin",
-            Ok(_) => "cross-site",
-            Err(_) => "none",
-        };
-        let by_purpose: &[(&str, &str)] = if request.purpose == Purpose::Image {
-            // Not WebP, to which the image host would convert the original.
-            &[("accept", "image/png,image/jpeg,image/gif,image/*;q=0.8,*/*;q=0.5")]
-        } else {
-            &[
-                ("accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"),
-                ("upgrade-insecure-requests", "1"),
-                ("sec-fetch-dest", "document"),
-                ("sec-fetch-mode", "navigate"),
-                ("sec-fetch-site", site),
-                ("sec-fetch-user", "?1"),
-            ]
-        };
-        let common = [
-            ("user-agent", self.settings.user_agent.as_str()),
-            ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8"),
-            ("accept-encoding", "gzip, deflate, br, zstd"),
-            ("referer", referer),
-            ("cookie", &cookie),
-            ("content-length", if request.method == Method::POST { "0" } else { "" }),
-        ];
-        let header = |&(name, value): &(&'static str, &str)| {
-            let malformed = |_| {
-                Failure::new(
-                    Code::BadArgument,
-                    format!(
-                        "The configured {name} holds a character that a header cannot carry. Copy it again, as one line."
-                    ),
-                )
-            };
-            Ok((header::HeaderName::from_static(name), HeaderValue::from_str(value).map_err(malformed)?))
-        };
-        common.iter().chain(by_purpose).filter(|(_, value)| !value.is_empty()).map(header).collect()
+        if response.truncated && truncate_at.is_none() {
+            let message = format!(
+                "The answer is over {} MB once unpacked, far more than a real page or image. Check the link in a browser.",
+                MAX_PAGE_BYTES >> 20
+            );
+            return Err(Failure::new(Code::TooLarge, message).into());
+        }
+        Ok(Response { body: cookies.hide(response.body), sent_cookies: cookies, ..response })
     }
 
-    async fn pool(&self, route: Route) -> Result<&reqwest::Client> {
-        let build = || {
-            let builder = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).no_proxy();
-            let proxies = self.proxies.clone();
-            let builder = match route {
-                Route::Guarded => builder.dns_resolver(Arc::new(GuardedResolver(self.allowed.clone()))),
-                Route::Allowed => builder,
-                Route::Proxied => builder.proxy(reqwest::Proxy::custom(move |url| proxies.route(url).ok().flatten())),
-            };
-            let extra_roots = self.settings.environment.extra_ca_certs.clone();
-            crate::off_thread(move || {
-                // Like Node, go on without a file that cannot be read.
-                let roots = std::fs::read(extra_roots)
-                    .ok()
-                    .and_then(|pem| reqwest::Certificate::from_pem_bundle(&pem).ok())
-                    .unwrap_or_default();
-                builder.tls_certs_merge(roots).build().map_err(|error| Failure::new(Code::Network, format!("TLS could not be set up ({error}). Check the system's certificates and NODE_EXTRA_CA_CERTS.")))
-            })
+    /// The time limit covers the body too, so a slow drip ends.
+    async fn exchange(&self, outgoing: Outgoing) -> Result<Response, Setback> {
+        let (url, limit_ms, begun) = (outgoing.url.clone(), self.conduct.timeout_ms, Instant::now());
+        let asked = format!("{} {}", outgoing.method, shown(&url));
+        self.log.line(format_args!("{asked}"));
+        let result = tokio::time::timeout(Duration::from_millis(limit_ms), self.transport.send(outgoing)).await;
+        let result = result.unwrap_or_else(|_| Err(errors::timeout(&url, limit_ms).into()));
+        let outcome = match &result {
+            Ok(response) => format!("HTTP {}, {} bytes", response.status.as_u16(), response.body.len()),
+            Err(setback) => setback.failure.message.clone(),
         };
-        self.pools[route as usize].get_or_try_init(build).await
+        self.log.line(format_args!("{asked} after {} ms: {outcome}", begun.elapsed().as_millis()));
+        result
     }
 }

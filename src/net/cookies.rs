@@ -1,4 +1,4 @@
-//! Cookies, for WeChat and Sogou alone. They live in memory and go with the instance.
+//! Cookies, for the sites that get any. They live in memory and go with the instance.
 
 use std::sync::Mutex;
 
@@ -6,23 +6,23 @@ use cookie_store::{CookieStore, RawCookie};
 use reqwest::header::{HeaderMap, SET_COOKIE};
 use url::Url;
 
-use super::gate::Gate;
+use super::sites::{Cookies, Site};
 use crate::lock;
-use crate::wechat::link::ARTICLE_HOST;
+use crate::secrets::SentCookies;
 
 pub struct Jar {
     store: Mutex<CookieStore>,
-    /// Sogou's are kept in any case: its result links do not resolve without them.
-    keeps_wechat: bool,
+    is_on: bool,
 }
 
 impl Jar {
-    pub fn new(keeps_wechat: bool) -> Self {
-        Self { store: Mutex::default(), keeps_wechat }
+    pub fn new(is_on: bool) -> Self {
+        Self { store: Mutex::default(), is_on }
     }
 
     pub fn remember(&self, url: &Url, headers: &HeaderMap) {
-        if Gate::of(url).is_some() && (self.keeps_wechat || url.host_str() != Some(ARTICLE_HOST)) {
+        let policy = Site::of(url).cookies;
+        if policy == Cookies::Always || (policy == Cookies::AsConfigured && self.is_on) {
             let cookies = headers
                 .get_all(SET_COOKIE)
                 .iter()
@@ -31,24 +31,20 @@ impl Jar {
         }
     }
 
-    /// The names and values to send to `url`. `configured` goes to WeChat's article host only; a cookie that WeChat has since renewed replaces it.
-    pub fn pairs(&self, url: &Url, configured: &str) -> Vec<(String, String)> {
-        if Gate::of(url).is_none() {
-            return Vec::new();
+    /// A cookie that the site has since renewed replaces the configured one.
+    pub fn for_request(&self, url: &Url, configured: &str) -> SentCookies {
+        let policy = Site::of(url).cookies;
+        if policy == Cookies::Never {
+            return SentCookies::default();
         }
-        let stored: Vec<_> = lock(&self.store)
-            .get_request_values(url)
-            .map(|(name, value)| (name.to_owned(), value.to_owned()))
-            .collect();
+        let owned = |(name, value): (&str, &str)| (name.to_owned(), value.to_owned());
+        let stored: Vec<_> = lock(&self.store).get_request_values(url).map(owned).collect();
         // People copy the whole header line.
         let configured = configured.trim().trim_start_matches("Cookie:").trim_start_matches("cookie:");
-        let is_for_wechat = url.scheme() == "https" && url.host_str() == Some(ARTICLE_HOST);
-        let own =
-            configured.split([';', '\n']).filter(|_| is_for_wechat).filter_map(|pair| pair.trim().split_once('='));
-        let own: Vec<_> = own
-            .filter(|(name, _)| stored.iter().all(|(renewed, _)| renewed != name))
-            .map(|(name, value)| (name.to_owned(), value.to_owned()))
-            .collect();
-        [own, stored].concat()
+        let is_for_it = policy == Cookies::AsConfigured && url.scheme() == "https";
+        let own = configured.split([';', '\n']).filter(|_| is_for_it).filter_map(|pair| pair.trim().split_once('='));
+        let own: Vec<_> =
+            own.filter(|(name, _)| stored.iter().all(|(renewed, _)| renewed != name)).map(owned).collect();
+        SentCookies([own, stored].concat())
     }
 }

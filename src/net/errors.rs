@@ -5,7 +5,7 @@ use std::error::Error;
 use reqwest::StatusCode;
 use url::Url;
 
-use super::guard::{self, InternalAddress};
+use super::address::{self, InternalAddress};
 use crate::failure::{Code, Failure};
 use crate::text::{abridge, one_line};
 
@@ -25,7 +25,7 @@ pub fn transport(error: reqwest::Error, url: &Url, via_proxy: bool) -> Setback {
     let error = error.without_url();
     let chain: Vec<&dyn Error> = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source()).collect();
     if chain.iter().any(|cause| cause.is::<InternalAddress>()) {
-        return guard::refused(url).into();
+        return address::refused(url).into();
     }
     let causes = chain.iter().map(ToString::to_string).collect::<Vec<_>>().join(": ").to_lowercase();
     let cause = abridge(&one_line(&chain.last().map(ToString::to_string).unwrap_or_default()), 160);
@@ -88,4 +88,15 @@ pub fn status(status: StatusCode, url: &Url) -> Failure {
         "Check the link in a browser"
     };
     Failure::new(Code::HttpError, format!("{host} answered HTTP {status}. {remedy}."))
+}
+
+#[cfg(feature = "browser")]
+pub fn browser_failed(cause: impl std::fmt::Display) -> Failure {
+    let cause = abridge(&one_line(&cause.to_string()), 200);
+    Failure::new(
+        Code::BrowserFailed,
+        format!(
+            "The browser could not show the page ({cause}). Try again, check browserPath and the proxy, or save the page from your own browser and convert the file."
+        ),
+    )
 }

@@ -1,70 +1,67 @@
-//! The pace. WeChat has one gate and Sogou one for the whole process, so that a second row or
-//! session can neither double the rate nor miss a cool-down.
+//! The pace of one site by one way out. This process keeps its own account by a clock that cannot be changed, and
+//! compares it with the user's other processes through a file.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
-use serde::Deserialize;
-use tokio::time::{Instant, sleep_until};
-use url::Url;
+use tokio::time::{Instant, sleep};
 
+use super::settings::Pace;
+use super::shared_pace::{PaceFile, Shared};
 use crate::lock;
-use crate::wechat::link::ARTICLE_HOST;
-
-pub static WECHAT: Gate = Gate::new();
-pub static SOGOU: Gate = Gate::new();
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Pace {
-    pub min_interval_ms: u64,
-    pub min_interval_jitter_ms: u64,
-    pub block_cooldown_ms: u64,
-}
 
 pub struct Gate {
     /// When the last request started. Whoever holds this is next; the others queue in order.
     last_start: tokio::sync::Mutex<Option<Instant>>,
     held_until: Mutex<Option<Instant>>,
+    file: Option<PaceFile>,
+}
+
+fn time_to(moment: Option<Instant>) -> Duration {
+    moment.map_or(Duration::ZERO, |moment| moment.saturating_duration_since(Instant::now()))
 }
 
 impl Gate {
-    const fn new() -> Self {
-        Self { last_start: tokio::sync::Mutex::const_new(None), held_until: Mutex::new(None) }
+    pub fn new(file: Option<PaceFile>) -> Self {
+        Self { last_start: tokio::sync::Mutex::default(), held_until: Mutex::default(), file }
     }
 
-    /// Other hosts are not paced.
-    pub fn of(url: &Url) -> Option<&'static Self> {
-        match url.host_str()?.trim_end_matches('.') {
-            ARTICLE_HOST => Some(&WECHAT),
-            host if host.ends_with(".sogou.com") => Some(&SOGOU),
-            _ => None,
-        }
+    /// No wait if there is no file, or it cannot be used.
+    async fn ask_others(&self, change: impl FnOnce(&mut Shared) -> Duration + Send + 'static) -> Duration {
+        let Some(file) = self.file.clone() else { return Duration::ZERO };
+        crate::off_thread(move || Ok(file.update(change).unwrap_or_default())).await.unwrap_or_default()
     }
 
     /// Returns when a request may start. A caller that is cancelled meanwhile uses up no turn.
-    pub async fn turn(&self, pace: Pace) {
+    pub async fn turn(&self, pace: Pace, announce: impl Fn(Duration)) {
         let mut last_start = self.last_start.lock().await;
         let pause = Duration::from_millis(pace.min_interval_ms + rand::random_range(0..=pace.min_interval_jitter_ms));
-        // A hold may begin while we sleep.
-        let earliest = || last_start.map(|start| start + pause).max(*lock(&self.held_until));
-        while let Some(until) = earliest().filter(|&until| until > Instant::now()) {
-            sleep_until(until).await;
+        // A hold may begin, or another process take a turn, while we sleep.
+        loop {
+            let mut wait = time_to(last_start.map(|start| start + pause).max(*lock(&self.held_until)));
+            if wait.is_zero() {
+                wait = self.ask_others(move |shared| shared.take_turn(pause)).await;
+            }
+            if wait.is_zero() {
+                break;
+            }
+            announce(wait);
+            sleep(wait).await;
         }
         *last_start = Some(Instant::now());
     }
 
-    pub fn hold(&self, duration: Duration) {
-        let mut held_until = lock(&self.held_until);
-        *held_until = Some(Instant::now() + duration).max(*held_until);
+    pub async fn hold(&self, duration: Duration) {
+        {
+            let mut held_until = lock(&self.held_until);
+            *held_until = Some(Instant::now() + duration).max(*held_until);
+        }
+        self.ask_others(move |shared| shared.hold(duration)).await;
     }
 
-    pub fn cool_down(&self, pace: Pace) {
-        self.hold(Duration::from_millis(pace.block_cooldown_ms));
-    }
-
-    pub fn remaining_hold(&self) -> Duration {
-        lock(&self.held_until).map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()))
+    pub async fn remaining_hold(&self) -> Duration {
+        let by_others = self.ask_others(|shared| shared.remaining_hold()).await;
+        time_to(*lock(&self.held_until)).max(by_others)
     }
 }
 
@@ -76,9 +73,9 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn concurrent_callers_start_an_interval_and_a_fresh_jitter_apart() {
-        let (gate, begun) = (Gate::new(), Instant::now());
+        let (gate, begun) = (Gate::new(None), Instant::now());
         let starts = futures_util::future::join_all((0..20).map(|_| async {
-            gate.turn(PACE).await;
+            gate.turn(PACE, drop).await;
             Instant::now()
         }))
         .await;
@@ -90,9 +87,9 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_cool_down_also_holds_a_caller_that_is_already_waiting() {
-        let (gate, begun) = (Gate::new(), Instant::now());
-        gate.turn(PACE).await;
-        tokio::join!(gate.turn(PACE), async { gate.cool_down(PACE) });
+        let (gate, begun) = (Gate::new(None), Instant::now());
+        gate.turn(PACE, drop).await;
+        tokio::join!(gate.turn(PACE, drop), gate.hold(Duration::from_secs(60)));
         assert_eq!(begun.elapsed().as_secs(), 60);
     }
 }

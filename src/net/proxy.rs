@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::NetSettings;
-use super::hosts::{HostList, is_loopback};
+use super::host_list::{HostList, is_loopback};
+use super::settings::Conduct;
 use crate::failure::{Code, Failure, Result};
 
 #[derive(Debug, Clone)]
@@ -14,8 +14,7 @@ pub struct Proxies {
 }
 
 impl Proxies {
-    pub fn new(settings: &NetSettings) -> Self {
-        let env = &settings.environment;
+    pub fn new(Conduct { settings, environment: env, .. }: &Conduct) -> Self {
         let first = |sources: &[&String]| {
             sources.iter().map(|source| source.trim()).find(|source| !source.is_empty()).map_or(Ok(None), parse)
         };
@@ -32,6 +31,18 @@ impl Proxies {
         }
         if url.scheme() == "https" { &self.https } else { &self.http }.clone()
     }
+
+    /// The same for two spellings of one proxy, and safe in a file name. A user name may choose the exit; a password does not.
+    pub fn way_out(&self, url: &Url) -> String {
+        let Ok(Some(proxy)) = self.route(url) else { return "direct".to_owned() };
+        let host = if is_loopback(&proxy) { "localhost" } else { proxy.host_str().unwrap_or_default() };
+        crate::text::fingerprint(format!("{}@{host}:{:?}", proxy.username(), proxy.port_or_known_default()))
+    }
+}
+
+pub fn problem(setting: &str) -> Option<String> {
+    let is_malformed = !setting.trim().is_empty() && parse(setting.trim()).is_err();
+    is_malformed.then(|| "must look like http://127.0.0.1:7890 or socks5://127.0.0.1:1080".to_owned())
 }
 
 fn parse(source: &str) -> Result<Option<Url>> {

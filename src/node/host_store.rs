@@ -7,7 +7,7 @@ use napi::bindgen_prelude::{Buffer, Promise, Uint8Array};
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi_derive::napi;
 
-use crate::archive::store::{Entry, Guard, MAX_FILE_BYTES, Store, Stored};
+use crate::archive::store::{Condition, Entries, Entry, EntryKind, MAX_FILE_BYTES, Stat, Store, Stored};
 use crate::failure::{Code, Failure, Result};
 
 /// An output folder in a host's file system.
@@ -22,11 +22,12 @@ pub struct HostFolder {
 /// Paths are relative to the folder, with `/`.
 #[napi(discriminant = "op", discriminant_case = "camelCase", object_from_js = false)]
 pub enum StoreRequest {
-    Version { path: String },
+    CheckWritable {},
+    Stat { path: String },
     Read { path: String, max_bytes: u32 },
     List { path: String },
     Write { path: String, text: String, if_absent: bool, if_version: Option<String> },
-    AddBinaries { files: Vec<BinaryFile> },
+    WriteBinaries { files: Vec<BinaryFile> },
 }
 
 #[napi(object, object_from_js = false)]
@@ -39,7 +40,13 @@ pub struct BinaryFile {
 #[napi(object, object_to_js = false)]
 pub struct StoreReply {
     pub version: Option<String>,
+    pub size: Option<f64>,
+    /// The host must not use it again.
     pub bytes: Option<Uint8Array>,
+    /// The file is read-only, or a link.
+    pub is_pinned: Option<bool>,
+    /// The folder's own, with every link resolved.
+    pub real_path: Option<String>,
     pub entries: Option<Vec<StoreEntry>>,
     pub error: Option<String>,
 }
@@ -49,6 +56,8 @@ pub struct StoreEntry {
     pub name: String,
     pub is_folder: bool,
     pub version: String,
+    /// Where it leads, if it is a link.
+    pub target: Option<String>,
 }
 
 pub struct HostStore(pub HostFolder);
@@ -76,31 +85,47 @@ impl Store for HostStore {
         format!("{folder}{}", if folder.ends_with('\\') { path.replace('/', "\\") } else { path.to_owned() })
     }
 
-    fn version(&self, path: &str) -> BoxFuture<'_, Result<Option<String>>> {
-        self.ask(StoreRequest::Version { path: path.to_owned() }, |reply| reply.version)
+    fn check_writable(&self) -> BoxFuture<'_, Result<()>> {
+        self.ask(StoreRequest::CheckWritable {}, drop)
+    }
+
+    fn stat(&self, path: &str) -> BoxFuture<'_, Result<Option<Stat>>> {
+        self.ask(StoreRequest::Stat { path: path.to_owned() }, |reply| {
+            Some(Stat { version: reply.version?, size: reply.size.unwrap_or(0.0) as u64 })
+        })
     }
 
     fn read(&self, path: &str) -> BoxFuture<'_, Result<Option<Stored>>> {
         let request = StoreRequest::Read { path: path.to_owned(), max_bytes: MAX_FILE_BYTES as u32 };
-        self.ask(request, |reply| Some(Stored { bytes: reply.bytes?.to_vec(), version: reply.version? }))
+        self.ask(request, |reply| {
+            Some(Stored {
+                bytes: reply.bytes?.to_vec(),
+                version: reply.version?,
+                is_pinned: reply.is_pinned == Some(true),
+            })
+        })
     }
 
-    fn list(&self, folder: &str) -> BoxFuture<'_, Result<Vec<Entry>>> {
-        let entry = |StoreEntry { name, is_folder, version }| Entry { name, is_folder, version };
-        self.ask(StoreRequest::List { path: folder.to_owned() }, |reply| reply.entries)
-            .map(move |entries| Ok(entries?.into_iter().flatten().map(entry).collect()))
-            .boxed()
+    fn list(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>> {
+        self.ask(StoreRequest::List { path: folder.to_owned() }, |reply| {
+            let entry = |StoreEntry { name, is_folder, version, target }| {
+                let kind =
+                    if is_folder { target.map_or(EntryKind::Folder, EntryKind::LinkedFolder) } else { EntryKind::File };
+                Entry { name, version, kind }
+            };
+            Some(Entries { real_path: reply.real_path?, entries: reply.entries?.into_iter().map(entry).collect() })
+        })
     }
 
-    fn write(&self, path: &str, text: String, guard: Guard) -> BoxFuture<'_, Result<Option<String>>> {
-        let if_absent = matches!(guard, Guard::Absent);
-        let if_version = if let Guard::Unchanged(version) = guard { Some(version) } else { None };
+    fn write(&self, path: &str, text: String, condition: Condition) -> BoxFuture<'_, Result<Option<String>>> {
+        let if_absent = matches!(condition, Condition::Absent);
+        let if_version = if let Condition::Unchanged(version) = condition { Some(version) } else { None };
         self.ask(StoreRequest::Write { path: path.to_owned(), text, if_absent, if_version }, |reply| reply.version)
     }
 
-    fn add_binaries(&self, files: Vec<(String, Vec<u8>)>) -> BoxFuture<'_, Result<()>> {
+    fn write_binaries(&self, files: Vec<(String, Vec<u8>)>) -> BoxFuture<'_, Result<()>> {
         self.ask(
-            StoreRequest::AddBinaries {
+            StoreRequest::WriteBinaries {
                 files: files.into_iter().map(|(path, bytes)| BinaryFile { path, bytes: bytes.into() }).collect(),
             },
             drop,

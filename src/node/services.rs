@@ -1,22 +1,29 @@
-//! The scraper and the web reader, which live across calls.
+//! The scraper and the web tools, which live across calls.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use napi::bindgen_prelude::{Either, PromiseRaw};
 use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi::{Env, Status};
 use napi_derive::napi;
-use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use super::host_store::{HostFolder, HostStore};
-use super::{Reply, from_json, to_json};
+use super::reply::{Reply, from_json, thrown};
 use crate::archive::disk::Disk;
 use crate::archive::store::Store;
-use crate::failure::{Failure, Result};
-use crate::{read, scrape};
+use crate::budget::to_json;
+use crate::failure::Result;
+use crate::net::{Environment, Network};
+use crate::options::{Door, Given};
+use crate::scrape::outcome::Progress;
+use crate::wechat::article::Recipe;
+use crate::{scrape, webtools};
 
-/// Cancels the calls that it was given to: their requests and waits end at once, and their promises reject.
+static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| Network::new(None));
+
+/// Cancels the calls that it was given to: their requests and waits end at once, and they answer once all that they had
+/// fetched is saved.
 #[napi]
 #[derive(Default)]
 pub struct Cancellation(CancellationToken);
@@ -32,33 +39,36 @@ impl Cancellation {
     pub fn cancel(&self) {
         self.0.cancel();
     }
-
-    fn run<'env, T: Serialize + Send + 'static>(
-        &self,
-        env: &'env Env,
-        work: impl Future<Output = Result<T>> + Send + 'static,
-    ) -> napi::Result<PromiseRaw<'env, Reply>> {
-        let work = self.0.clone().run_until_cancelled_owned(work);
-        env.spawn_future(async move {
-            // A task of its own keeps the message of a panic.
-            let result = tokio::spawn(work).await.unwrap_or_else(|panic| Some(Err(crate::internal(panic))));
-            result
-                .map(|result| Reply::of(result.map(|value| (value, None))))
-                .ok_or_else(|| napi::Error::from_status(Status::Cancelled))
-        })
-    }
 }
 
-/// A path on disk, or the host's own file system.
-fn open(folder: Either<String, HostFolder>) -> Result<Arc<dyn Store>> {
-    Ok(match folder {
-        Either::A(path) => Arc::new(Disk::new(path.into())?),
-        Either::B(host) => Arc::new(HostStore(host)),
+/// A task of its own keeps the message of a panic.
+fn run(env: &Env, work: impl Future<Output = Result<Reply>> + Send + 'static) -> napi::Result<PromiseRaw<'_, Reply>> {
+    env.spawn_future(async move {
+        let result = tokio::spawn(work).await.unwrap_or_else(|panic| Err(crate::internal(panic)));
+        Ok(result.unwrap_or_else(|failure| Reply::of(Err::<(), _>(failure))))
     })
 }
 
-fn thrown(failure: Failure) -> napi::Error {
-    napi::Error::from_reason(failure.message)
+/// A path on disk, or the host's own file system.
+fn open(folder: Either<String, HostFolder>) -> Arc<dyn Store> {
+    match folder {
+        Either::A(path) => Arc::new(Disk::new(path.into())),
+        Either::B(host) => Arc::new(HostStore(host)),
+    }
+}
+
+/// `setup` is the JSON of the settings, the door and the environment, in a list.
+fn set_up<T>(setup: &str, new: fn(&Given, Door, Environment, Arc<Network>) -> Result<T>) -> napi::Result<Arc<T>> {
+    let service = from_json(setup)
+        .and_then(|(settings, door, environment)| new(&settings, door, environment, Arc::clone(&NETWORK)));
+    service.map(Arc::new).map_err(thrown)
+}
+
+/// Throws as the scraper's constructor would, and has none of its effects.
+#[napi(catch_unwind)]
+pub fn check_scraper_settings(settings: String) -> napi::Result<()> {
+    let settings = from_json(&settings).and_then(|given| scrape::Settings::read(&given, Door::Dsh));
+    settings.and_then(|settings| Recipe::new(&settings.recipe)).map(drop).map_err(thrown)
 }
 
 #[napi]
@@ -67,8 +77,18 @@ pub struct Scraper(Arc<scrape::Scraper>);
 #[napi]
 impl Scraper {
     #[napi(constructor, catch_unwind)]
-    pub fn new(settings: String) -> napi::Result<Self> {
-        from_json(&settings).and_then(scrape::Scraper::new).map(|scraper| Self(Arc::new(scraper))).map_err(thrown)
+    pub fn new(setup: String) -> napi::Result<Self> {
+        set_up(&setup, scrape::Scraper::new).map(Self)
+    }
+
+    #[napi(getter, catch_unwind)]
+    pub fn output_dir(&self) -> String {
+        self.0.settings.output_dir.clone()
+    }
+
+    #[napi(getter, catch_unwind)]
+    pub fn cookie_credential(&self) -> String {
+        self.0.settings.cookie_credential.clone()
     }
 
     /// `on_progress` gets each event as JSON, and must not throw.
@@ -79,15 +99,29 @@ impl Scraper {
         request: String,
         folder: Either<String, HostFolder>,
         cancellation: &Cancellation,
+        credential: Option<String>,
         on_progress: Option<ThreadsafeFunction<String, (), String, Status, false>>,
     ) -> napi::Result<PromiseRaw<'env, Reply>> {
-        let scraper = Arc::clone(&self.0);
-        let listener = move |event: scrape::outcome::Progress<'_>| {
+        let (scraper, cancel) = (Arc::clone(&self.0), cancellation.0.clone());
+        let listener = move |event: Progress<'_>| {
             on_progress
                 .iter()
                 .for_each(|callback| _ = callback.call(to_json(&event), ThreadsafeFunctionCallMode::NonBlocking))
         };
-        cancellation.run(env, async move { scraper.scrape(from_json(&request)?, open(folder)?, &listener).await })
+        run(env, async move {
+            let call = scrape::Call {
+                arguments: from_json(&request)?,
+                store: open(folder),
+                credential,
+                cancel,
+                listener: &listener,
+            };
+            Ok(if scraper.door.serves_model() {
+                Reply::of(scraper.scrape_for_model(call).await)
+            } else {
+                Reply::of(scraper.scrape(call).await)
+            })
+        })
     }
 
     /// Closes the browser, if one is open.
@@ -98,15 +132,21 @@ impl Scraper {
 }
 
 #[napi]
-pub struct Reader(Arc<read::Reader>);
+pub struct WebTools(Arc<webtools::WebTools>);
 
 #[napi]
-impl Reader {
+impl WebTools {
     #[napi(constructor, catch_unwind)]
-    pub fn new(settings: String) -> napi::Result<Self> {
-        from_json(&settings).and_then(read::Reader::new).map(|reader| Self(Arc::new(reader))).map_err(thrown)
+    pub fn new(setup: String) -> napi::Result<Self> {
+        set_up(&setup, webtools::WebTools::new).map(Self)
     }
 
+    #[napi(getter, catch_unwind)]
+    pub fn output_dir(&self) -> String {
+        self.0.settings.output_dir.clone()
+    }
+
+    /// `request` is the JSON of the tool's name and its arguments, in a list.
     #[napi(catch_unwind)]
     pub fn call<'env>(
         &self,
@@ -115,8 +155,11 @@ impl Reader {
         folder: Option<Either<String, HostFolder>>,
         cancellation: &Cancellation,
     ) -> napi::Result<PromiseRaw<'env, Reply>> {
-        let reader = Arc::clone(&self.0);
-        cancellation.run(env, async move { reader.call(from_json(&request)?, folder.map(open).transpose()?).await })
+        let (tools, cancel) = (Arc::clone(&self.0), cancellation.0.clone());
+        run(env, async move {
+            let (tool, arguments) = from_json(&request)?;
+            Ok(Reply::of(tools.call(tool, &arguments, folder.map(open), cancel).await))
+        })
     }
 
     /// Empties the page cache.

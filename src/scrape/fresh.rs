@@ -1,92 +1,71 @@
-//! A newly read article, and the file that it becomes.
+//! The record that a newly read article becomes.
 
 use serde_json::json;
 
-use super::saver::Origin;
-use crate::archive::Archive;
+use crate::archive::fields::{Fields, FileKind};
 use crate::archive::record::{ListedImage, Record};
-use crate::archive::store::Guard;
 use crate::document::Format;
-use crate::failure::Result;
 use crate::text::fingerprint;
 use crate::wechat::article::Article;
 use crate::wechat::link::{Kind, Link};
 
+/// How an article was reached. Both links are absent for a saved page.
+#[derive(Default)]
 pub struct Fresh {
-    /// The link or path as the result names it.
-    pub url: String,
-    /// Both links are absent for a saved page.
     pub requested: Option<Link>,
     pub resolved: Option<Link>,
-    pub article: Article,
     pub rendered: bool,
-    pub origin: Origin,
 }
 
 impl Fresh {
-    /// The link to save: where it was found, unless that is temporary and the page knows a lasting one.
-    fn link(&self) -> Option<Link> {
-        let own = self.article.facts.url.as_deref().and_then(|url| Link::parse(url).ok());
-        [self.resolved.clone(), own].into_iter().flatten().min_by_key(|link| link.kind == Kind::Temporary)
+    /// The link that was asked for, if it may stand for the article. WeChat's link never stands for another site's page.
+    pub fn alias(&self) -> Option<&Link> {
+        let is_elsewhere = self.resolved.as_ref().is_some_and(|link| link.kind == Kind::Other);
+        self.requested.as_ref().filter(|asked| !is_elsewhere || asked.kind == Kind::Other)
     }
 
-    /// Where the page does not tell its identity, its link stands in, and failing that its text.
-    pub fn identity(&self) -> String {
-        let Article { facts, body, .. } = &self.article;
+    pub fn record(&self, article: &Article, format: Format) -> Record {
+        let Article { facts, body, images, removed } = article;
+        // Where it was found, unless that is temporary and the page knows a lasting link.
+        let own = facts.url.as_deref().and_then(|url| Link::parse(url).ok());
+        let link = [self.resolved.clone(), own].into_iter().flatten().min_by_key(|link| link.kind == Kind::Temporary);
+        // Where the page does not tell its identity, its link stands in, and failing that its text.
         let by_text = || format!("text-{}", fingerprint(format!("{}\n{body}", facts.title)));
-        facts.id.clone().or_else(|| self.link().as_ref().map(Link::key)).unwrap_or_else(by_text)
-    }
-
-    pub fn record(&self, format: Format) -> Record {
-        let Article { facts, body, images, removed } = &self.article;
-        let (identity, link) = (self.identity(), self.link());
-        let link = link.as_ref();
-        let requested = self.requested.as_ref().filter(|asked| {
-            asked.kind != Kind::SogouResult && asked.key() != identity && Some(asked.key()) != link.map(Link::key)
+        let identity = facts.id.clone().or_else(|| link.as_ref().map(Link::key)).unwrap_or_else(by_text);
+        let requested = self.alias().filter(|asked| {
+            asked.kind != Kind::SogouResult
+                && asked.key() != identity
+                && Some(asked.key()) != link.as_ref().map(Link::key)
         });
-        let fields = json!({
-            "title": facts.title,
-            "account": facts.account,
-            "author": facts.author,
-            "publishTime": facts.publish_time,
-            "url": link.map(|link| &link.url),
-            "cover": facts.cover,
-            "chars": 0,
-            "rendered": self.rendered,
-            "id": identity,
-            "type": facts.kind,
-            "format": format,
-            "digest": facts.digest,
-            "sourceUrl": facts.source_url,
-            "album": facts.album.as_ref().map(|album| &album.title),
-            "albumUrl": facts.album.as_ref().map(|album| &album.url),
-            "requestedUrl": requested.map(|link| &link.url),
-            "temporaryLink": link.is_some_and(|link| link.kind == Kind::Temporary).then_some(true),
-            "paidPreview": facts.paid_preview.then_some(true),
-            "removedBlocks": Some(removed.len()).filter(|&count| count > 0),
-        });
-        let mut record = Record {
-            body: body.clone(),
-            images: images.iter().map(|url| ListedImage { url: url.clone(), file: None }).collect(),
-            ..Record::default()
+        let fields = Fields {
+            title: facts.title.clone(),
+            account: facts.account.clone(),
+            author: facts.author.clone(),
+            publish_time: facts.publish_time.clone(),
+            url: link.as_ref().map(|link| link.url.to_string()),
+            cover: facts.cover.clone(),
+            rendered: self.rendered,
+            id: Some(identity),
+            kind: FileKind::Article(Some(facts.kind)),
+            format,
+            digest: facts.digest.clone(),
+            source_url: facts.source_url.clone(),
+            album: facts.album.as_ref().map(|album| album.title.clone()),
+            album_url: facts.album.as_ref().map(|album| album.url.clone()),
+            requested_url: requested.map(|link| link.url.to_string()),
+            temporary_link: link.is_some_and(|link| link.kind == Kind::Temporary),
+            paid_preview: facts.paid_preview,
+            removed_blocks: removed.len(),
+            ..Fields::default()
         };
-        fields.as_object().into_iter().flatten().for_each(|(key, value)| record.set(key, value.clone()));
-        record
+        let images = images.iter().map(|url| ListedImage { url: url.clone(), file: None }).collect();
+        Record { fields, body: body.clone(), images, ..Record::default() }
     }
+}
 
-    /// Named by its content, so that a later version of the article adds a file and replaces none.
-    pub async fn keep_removals(&self, archive: &Archive) -> Result<()> {
-        let Article { facts, removed, .. } = &self.article;
-        if removed.is_empty() {
-            return Ok(());
-        }
-        let text = format!("{:#}\n", json!({ "title": facts.title, "id": self.identity(), "removed": removed }));
-        archive
-            .write_hidden(
-                &format!("removed/{}-{}.json", self.identity(), &fingerprint(&text)[..8]),
-                text,
-                Guard::Absent,
-            )
-            .await
-    }
+/// The name and text of the state file that keeps what the filter took out. It is named by its content, so that a later
+/// version of the article adds a file and replaces none.
+pub fn removals(Article { facts, removed, .. }: &Article, identity: &str) -> Option<(String, String)> {
+    let text = format!("{:#}\n", json!({ "title": facts.title, "id": identity, "removed": removed }));
+    (!removed.is_empty()).then(|| (format!("removed/{identity}-{}.json", &fingerprint(&text)[..8]), text))
 }

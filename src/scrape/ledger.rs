@@ -1,102 +1,69 @@
-//! Where an unfinished call stopped, so that the same call goes on from there. It is dropped once
-//! nothing is pending; the next call then lists its albums afresh and finds what was added.
+//! Where an unfinished job stands, so that the next call goes on from there. It is dropped once nothing is pending; the
+//! next call then lists its albums afresh and finds what was added.
 
 use std::collections::HashMap;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use url::Url;
 
-use super::Arguments;
-use crate::archive::Archive;
+use super::search::Searching;
+use super::walker::Listing;
+use crate::archive::State;
 use crate::failure::Failure;
-use crate::text::fingerprint;
-use crate::wechat::list::{Cursor, Item};
+use crate::options::Given;
 
 /// After this long a remembered listing may lack too much.
-const LIFETIME_SECONDS: i64 = 24 * 3600;
-/// An item that keeps failing must not spend the ceiling of every call.
-const MAX_ATTEMPTS: u8 = 2;
-
-/// As much of a list as has been read.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Listing {
-    pub url: Url,
-    pub title: Option<String>,
-    pub total: Option<usize>,
-    pub items: Vec<Item>,
-    pub next: Option<Cursor>,
-    pub pages: usize,
-}
+const LIFETIME_SECONDS: u64 = 24 * 3600;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-enum Attempt {
-    Fetched,
-    Failed { times: u8, failure: Failure },
+pub enum Mark {
+    /// Fetched and on disk, but not yet in a result with all its images.
+    Written,
+    /// In a result, with its file.
+    Saved,
+    /// In a result, with no file: it was only listed, or has failed for good.
+    Closed,
+    /// In a way that may pass, so it is tried again, after the others.
+    Failed { times: u32, failure: Failure },
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
     started: i64,
+    /// For a call that gives `next` and nothing else.
+    pub arguments: Given,
     pub listings: HashMap<String, Listing>,
-    attempts: HashMap<String, Attempt>,
-    #[serde(skip)]
-    name: String,
-    #[serde(skip)]
-    is_stored: bool,
+    pub search: Option<Searching>,
+    /// By the keys of links.
+    pub marks: HashMap<String, Mark>,
+}
+
+pub fn file_name(job: &str) -> String {
+    format!("calls/{job}.json")
+}
+
+/// A value for `next`. Hosts forbid a model to repeat a call exactly, so it is never the same twice.
+pub fn token(job: &str) -> String {
+    format!("{job}-{:06x}", rand::random::<u32>() >> 8)
+}
+
+pub fn job_of(token: &str) -> Option<&str> {
+    Some(token.trim().trim_matches(['"', '\'']).split_once('-')?.0)
+        .filter(|job| job.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 impl Ledger {
-    pub async fn load(archive: &Archive, keys: &[String], arguments: &Arguments) -> Self {
-        let Arguments { pages, query, list, format, refresh, since, until, .. } = arguments;
-        let name = format!(
-            "calls/{}.json",
-            fingerprint(format!("{keys:?}{pages:?}{query:?}{list}{format:?}{refresh}{since:?}{until:?}"))
-        );
-        let now = Timestamp::now().as_second();
-        match archive
-            .read_state::<Self>(&name)
-            .await
-            .filter(|ledger| now.saturating_sub(ledger.started) < LIFETIME_SECONDS)
-        {
-            Some(ledger) => Self { name, is_stored: true, ..ledger },
-            None => Self { name, started: now, ..Self::default() },
-        }
+    pub fn starting_now() -> Self {
+        Self { started: Timestamp::now().as_second(), ..Self::default() }
     }
 
-    pub async fn store(&mut self, archive: &Archive) {
-        archive.write_state(&self.name, self).await;
-        self.is_stored = true;
-    }
-
-    /// The host's file system cannot delete, so a finished ledger is emptied.
-    pub async fn discard(&self, archive: &Archive) {
-        if self.is_stored {
-            archive.write_state(&self.name, &()).await;
-        }
-    }
-
-    pub fn was_fetched(&self, key: &str) -> bool {
-        matches!(self.attempts.get(key), Some(Attempt::Fetched))
-    }
-
-    pub fn note_fetched(&mut self, key: &str) {
-        self.attempts.insert(key.to_owned(), Attempt::Fetched);
+    pub async fn load(state: &State, job: &str) -> Option<Self> {
+        let is_current = |ledger: &Self| Timestamp::now().as_second().abs_diff(ledger.started) < LIFETIME_SECONDS;
+        state.read::<Self>(&file_name(job)).await.filter(is_current)
     }
 
     pub fn note_failure(&mut self, key: &str, failure: &Failure) {
-        let earlier = if let Some(Attempt::Failed { times, .. }) = self.attempts.get(key) { *times } else { 0 };
-        self.attempts
-            .insert(key.to_owned(), Attempt::Failed { times: earlier.saturating_add(1), failure: failure.clone() });
-    }
-
-    /// The failure of an item that is not tried again until the call starts afresh.
-    pub fn given_up(&self, key: &str) -> Option<Failure> {
-        match self.attempts.get(key)? {
-            Attempt::Failed { times, failure } if *times >= MAX_ATTEMPTS || !failure.code.is_transient() => {
-                Some(failure.clone())
-            }
-            _ => None,
-        }
+        let earlier = if let Some(Mark::Failed { times, .. }) = self.marks.get(key) { *times } else { 0 };
+        self.marks.insert(key.to_owned(), Mark::Failed { times: earlier.saturating_add(1), failure: failure.clone() });
     }
 }

@@ -4,7 +4,7 @@ use dom_smoothie::{Config, Readability};
 use url::Url;
 
 use super::{MAX_VALUE_CHARS, WebPage, clutter};
-use crate::document::html::{self, attribute};
+use crate::document::html::{self, Standard, attribute};
 use crate::document::{Block, Inline, plain};
 use crate::failure::Result;
 use crate::selector;
@@ -23,8 +23,6 @@ pub struct MainContent {
     pub blocks: Vec<Block>,
     /// The page has scripts and next to no text.
     pub needs_browser: bool,
-    /// The page only forwards to this one.
-    pub moved_to: Option<Url>,
 }
 
 pub fn extract(bytes: &[u8], url: Option<&Url>, content_type: Option<&str>) -> Result<MainContent> {
@@ -38,11 +36,12 @@ pub fn extract(bytes: &[u8], url: Option<&Url>, content_type: Option<&str>) -> R
     }
     let page = WebPage::parse(bytes, url, content_type)?;
     let base = page.base.as_ref();
+    let dialect = Standard::in_language_of(&page.title());
     let cleaned = clutter::strip(&page.dom);
     let config = Config { keep_classes: true, disable_json_ld: true, ..Config::default() };
     let article =
         Readability::new(cleaned.as_str(), None, Some(config)).ok().and_then(|mut reader| reader.parse().ok());
-    let read = |markup: &str| html::parse(markup).map(|dom| html::read(dom.root_element(), base));
+    let read = |markup: &str| html::parse(markup).map(|dom| html::read(dom.root_element(), base, &dialect));
     let mut blocks = article.as_ref().map(|article| read(&article.content)).transpose()?.unwrap_or_default();
     let title =
         article.as_ref().and_then(|article| non_empty(one_line(&article.title))).unwrap_or_else(|| page.title());
@@ -54,7 +53,7 @@ pub fn extract(bytes: &[u8], url: Option<&Url>, content_type: Option<&str>) -> R
         // On a page of links, even the navigation is content.
         blocks = Some(read(&cleaned)?)
             .filter(|whole| !whole.is_empty())
-            .unwrap_or_else(|| html::read(page.dom.root_element(), base));
+            .unwrap_or_else(|| html::read(page.dom.root_element(), base, &dialect));
         text_bytes = size(&blocks);
     }
     let stated = |selector| {
@@ -71,7 +70,6 @@ pub fn extract(bytes: &[u8], url: Option<&Url>, content_type: Option<&str>) -> R
         needs_browser: text_bytes < 40 && page.dom.select(selector!("script")).next().is_some(),
         charset: page.charset,
         blocks,
-        moved_to: None,
     })
 }
 

@@ -10,6 +10,7 @@ use crate::selector;
 use crate::text::{abridge, non_empty, one_line};
 
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct PageLink {
     pub text: String,
     pub url: String,

@@ -4,16 +4,19 @@ use std::collections::HashSet;
 
 use scraper::ElementRef;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+use url::Url;
 
 use super::{MAX_VALUE_CHARS, WebPage};
+use crate::budget::{self, Room};
 use crate::document::html::attribute;
-use crate::selector;
 use crate::text::{abridge, one_line};
+use crate::{secrets, selector};
 
 const MAX_ENTRIES: usize = 100;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Meta {
     title: String,
@@ -23,89 +26,152 @@ pub struct Meta {
     charset: String,
     robots: String,
     author: String,
-    open_graph: Vec<Value>,
-    twitter: Vec<Value>,
-    alternates: Vec<Value>,
-    feeds: Vec<Value>,
-    icons: Vec<Value>,
-    json_ld: Vec<Value>,
+    open_graph: Vec<MetaTag>,
+    twitter: Vec<MetaTag>,
+    alternates: Vec<Alternate>,
+    feeds: Vec<FeedLink>,
+    icons: Vec<Icon>,
+    json_ld: Vec<JsonLd>,
     json_ld_count: usize,
     json_ld_invalid: usize,
-    pub truncated: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct MetaTag {
+    name: String,
+    content: String,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Alternate {
+    hreflang: String,
+    url: Url,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct FeedLink {
+    r#type: String,
+    title: String,
+    url: Url,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Icon {
+    rel: String,
+    sizes: String,
+    r#type: String,
+    url: Url,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct JsonLd {
+    index: usize,
+    valid: bool,
+    types: Vec<String>,
+    json: Option<String>,
+    error: Option<String>,
+}
+
+/// What is left of the result, and whether anything has been left out of it.
+struct Space {
+    room: Room,
+    is_cut: bool,
+}
+
+impl Space {
+    fn text(&mut self, text: &str) -> String {
+        let kept = self.room.clip(text);
+        self.is_cut |= kept.len() < text.len();
+        kept.to_owned()
+    }
+
+    fn distinct<T: Serialize>(&mut self, entries: impl Iterator<Item = T>, most: usize) -> Vec<T> {
+        let mut seen = HashSet::new();
+        let all: Vec<T> = entries.filter(|entry| seen.insert(budget::to_json(entry))).take(most + 1).collect();
+        let (count, kept) = (all.len(), self.room.fill(all.into_iter().take(most)));
+        self.is_cut |= kept.len() < count;
+        kept
+    }
 }
 
 fn value(element: ElementRef<'_>, name: &str) -> String {
-    abridge(&one_line(attribute(element, name).unwrap_or_default()), MAX_VALUE_CHARS)
+    abridge(&secrets::out_of_text(&one_line(attribute(element, name).unwrap_or_default())), MAX_VALUE_CHARS)
 }
 
-pub fn of(page: &WebPage, max_json_ld: usize) -> Meta {
-    let metas: Vec<(String, String)> = page
+/// Also tells whether anything was left out, to fit `room` or a count.
+pub fn of(page: &WebPage, max_json_ld: usize, room: Room) -> (Meta, bool) {
+    let tags: Vec<MetaTag> = page
         .dom
         .select(selector!("meta[content]"))
-        .flat_map(|meta| ["property", "name"].map(|key| (value(meta, key).to_lowercase(), value(meta, "content"))))
+        .flat_map(|meta| {
+            ["property", "name"]
+                .map(|key| MetaTag { name: value(meta, key).to_lowercase(), content: value(meta, "content") })
+        })
         .collect();
-    let named = |wanted: &str| {
-        metas.iter().find(|(name, _)| name == wanted).map(|(_, content)| content.clone()).unwrap_or_default()
+    let named = |wanted: &str| tags.iter().find(|tag| tag.name == wanted).map_or("", |tag| &tag.content);
+    let prefixed = |prefixes: &'static [&str]| {
+        tags.iter().filter(move |tag| prefixes.iter().any(|prefix| tag.name.starts_with(prefix))).cloned()
     };
     let links: Vec<_> = page
         .dom
         .select(selector!("link[rel][href]"))
         .filter_map(|link| Some((link, page.resolve(attribute(link, "href")?)?, value(link, "rel").to_lowercase())))
         .collect();
-    let related = |test: fn(&str) -> bool| links.iter().filter(move |(_, _, rel)| rel.split(' ').any(test));
-    let mut truncated = false;
-    let mut distinct = |entries: &mut dyn Iterator<Item = Value>| {
-        let mut seen = HashSet::new();
-        let mut kept: Vec<Value> =
-            entries.filter(|entry| seen.insert(entry.to_string())).take(MAX_ENTRIES + 1).collect();
-        truncated |= kept.len() > MAX_ENTRIES;
-        kept.truncate(MAX_ENTRIES);
-        kept
+    let related = |test: fn(&str) -> bool| links.iter().filter(move |(_, _, rel)| rel.split(' ').any(test)).cloned();
+    let alternates =
+        related(|rel| rel == "alternate").map(|(link, url, _)| Alternate { hreflang: value(link, "hreflang"), url });
+    let feeds = related(|rel| rel == "alternate").map(|(link, url, _)| FeedLink {
+        r#type: value(link, "type"),
+        title: value(link, "title"),
+        url,
+    });
+    let is_feed = |link: &FeedLink| {
+        ["rss", "atom", "feed+json", "rdf"].iter().any(|kind| link.r#type.to_lowercase().contains(kind))
     };
-    let pairs = |prefixes: &'static [&str]| {
-        metas
-            .iter()
-            .filter(move |(name, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)))
-            .map(|(name, content)| json!({ "name": name, "content": content }))
-    };
-    let is_feed = |link: ElementRef<'_>| {
-        ["rss", "atom", "feed+json", "rdf"].iter().any(|kind| value(link, "type").to_lowercase().contains(kind))
-    };
+    let icons = related(|rel| rel.contains("icon")).map(|(link, url, rel)| Icon {
+        rel,
+        sizes: value(link, "sizes"),
+        r#type: value(link, "type"),
+        url,
+    });
     let scripts = page
         .dom
         .select(selector!("script[type]"))
         .filter(|script| value(*script, "type").to_lowercase().starts_with("application/ld+json"));
-    let blocks: Vec<Value> =
+    let blocks: Vec<JsonLd> =
         scripts.zip(1..).map(|(script, index)| json_ld(&script.text().collect::<String>(), index)).collect();
-    Meta {
-        title: page.title(),
-        description: named("description"),
-        canonical: related(|rel| rel == "canonical").next().map(|(_, url, _)| url.to_string()).unwrap_or_default(),
-        lang: page.lang(),
-        charset: page.charset.clone(),
-        robots: named("robots"),
-        author: named("author"),
-        open_graph: distinct(&mut pairs(&["og:", "article:"])),
-        twitter: distinct(&mut pairs(&["twitter:"])),
-        alternates: distinct(&mut related(|rel| rel == "alternate").filter(|(link, ..)| attribute(*link, "hreflang").is_some()).map(|(link, url, _)| json!({ "hreflang": value(*link, "hreflang"), "url": url }))),
-        feeds: distinct(&mut related(|rel| rel == "alternate").filter(|(link, ..)| is_feed(*link)).map(|(link, url, _)| json!({ "type": value(*link, "type"), "title": value(*link, "title"), "url": url }))),
-        icons: distinct(&mut related(|rel| rel.contains("icon")).map(|(link, url, rel)| json!({ "rel": rel, "sizes": value(*link, "sizes"), "type": value(*link, "type"), "url": url }))),
+    let mut space = Space { room: Room(room.0.saturating_sub(budget::size(&Meta::default()))), is_cut: false };
+    let meta = Meta {
+        charset: space.text(&page.charset),
+        lang: space.text(&page.lang()),
+        title: space.text(&page.title()),
+        canonical: space
+            .text(&related(|rel| rel == "canonical").next().map(|(_, url, _)| url.to_string()).unwrap_or_default()),
+        robots: space.text(named("robots")),
+        author: space.text(named("author")),
+        description: space.text(named("description")),
+        feeds: space.distinct(feeds.filter(is_feed), MAX_ENTRIES),
+        open_graph: space.distinct(prefixed(&["og:", "article:"]), MAX_ENTRIES),
+        twitter: space.distinct(prefixed(&["twitter:"]), MAX_ENTRIES),
+        alternates: space.distinct(alternates.filter(|link| !link.hreflang.is_empty()), MAX_ENTRIES),
+        icons: space.distinct(icons, MAX_ENTRIES),
         json_ld_count: blocks.len(),
-        json_ld_invalid: blocks.iter().filter(|block| block["valid"] == false).count(),
-        truncated: truncated || blocks.len() > max_json_ld,
-        json_ld: blocks.into_iter().take(max_json_ld).collect(),
-    }
+        json_ld_invalid: blocks.iter().filter(|block| !block.valid).count(),
+        json_ld: space.distinct(blocks.into_iter(), max_json_ld),
+    };
+    (meta, space.is_cut)
 }
 
-fn json_ld(source: &str, index: usize) -> Value {
-    match serde_json::from_str(source) {
-        Ok(data) => {
-            let mut types = Vec::new();
-            collect_types(&data, &mut types);
-            json!({ "index": index, "valid": true, "types": types, "json": abridge(&data.to_string(), 4 * MAX_VALUE_CHARS) })
-        }
-        Err(error) => json!({ "index": index, "valid": false, "types": [], "error": error.to_string() }),
-    }
+fn json_ld(source: &str, index: usize) -> JsonLd {
+    let (data, mut types) = (serde_json::from_str::<Value>(source), Vec::new());
+    data.iter().for_each(|data| collect_types(data, &mut types));
+    let json = data.as_ref().ok().map(|data| abridge(&secrets::out_of_text(&data.to_string()), 4 * MAX_VALUE_CHARS));
+    JsonLd { index, valid: data.is_ok(), types, json, error: data.err().map(|error| error.to_string()) }
 }
 
 /// The types of the top-level things, those in a `@graph` included.

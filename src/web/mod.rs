@@ -3,10 +3,12 @@
 mod clutter;
 pub mod content;
 pub mod feed;
+pub mod image;
 pub mod links;
 pub mod meta;
 pub mod sitemap;
 pub mod tables;
+mod xml;
 
 use scraper::Html;
 use url::Url;
@@ -45,6 +47,6 @@ impl WebPage {
     }
 
     fn resolve(&self, address: &str) -> Option<Url> {
-        web_address(address, self.base.as_ref()).map(crate::secrets::without_secrets)
+        web_address(address, self.base.as_ref())
     }
 }

@@ -2,19 +2,20 @@
 
 use std::borrow::Cow;
 
-use quick_xml::events::Event;
 use serde::Serialize;
 use url::Url;
 
+use super::xml::{Piece, pieces, without_prefix};
 use crate::document::html::web_address;
 use crate::failure::{Code, Failure, Result};
-use crate::gzip::{self, Unpacked};
+use crate::inflate::{self, Unpacked};
 use crate::text::{abridge, decode, non_empty, one_line};
 
 /// The protocol's own limit on one sitemap.
 const MAX_UNPACKED_BYTES: usize = 50 << 20;
 
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "SitemapLocation"))]
 pub struct Location {
     pub url: String,
     pub lastmod: Option<String>,
@@ -40,7 +41,7 @@ pub fn named_in_robots(bytes: &[u8], url: &Url) -> Vec<Url> {
 
 pub fn read(bytes: &[u8], url: &Url, content_type: Option<&str>) -> Result<Sitemap> {
     let (bytes, is_cut): (Cow<'_, [u8]>, bool) =
-        match bytes.starts_with(&[0x1f, 0x8b]).then(|| gzip::unpack(bytes, MAX_UNPACKED_BYTES)) {
+        match bytes.starts_with(inflate::GZIP_MAGIC).then(|| inflate::gzip(bytes, MAX_UNPACKED_BYTES)) {
             Some(Unpacked::Whole(whole)) => (whole.into(), false),
             Some(Unpacked::TooLong(start) | Unpacked::Broken(start)) => (start.into(), true),
             None => (bytes.into(), false),
@@ -53,7 +54,7 @@ pub fn read(bytes: &[u8], url: &Url, content_type: Option<&str>) -> Result<Sitem
             .map(|url| Location { url: url.into(), ..Location::default() });
         Some(Sitemap { is_index: false, entries: entries.collect(), is_partial: false })
     } else {
-        from_xml(&text, url)
+        from_xml(&text, url).or_else(|| from_feed(&bytes, url, content_type))
     };
     let sitemap = sitemap.ok_or_else(|| {
         Failure::new(
@@ -64,55 +65,53 @@ pub fn read(bytes: &[u8], url: &Url, content_type: Option<&str>) -> Result<Sitem
     Ok(Sitemap { is_partial: sitemap.is_partial || is_cut, ..sitemap })
 }
 
+/// The protocol lets a feed stand for a sitemap.
+fn from_feed(bytes: &[u8], url: &Url, content_type: Option<&str>) -> Option<Sitemap> {
+    let feed = super::feed::read(bytes, content_type).ok()?;
+    let entries = feed.items.iter().map(|item| feed.entry(item, url, false)).filter(|entry| !entry.url.is_empty());
+    let entries = entries.map(|entry| Location { url: entry.url, lastmod: entry.published, ..Location::default() });
+    Some(Sitemap { is_index: false, entries: entries.collect(), is_partial: false })
+}
+
 fn from_xml(xml: &str, base: &Url) -> Option<Sitemap> {
-    let mut reader = quick_xml::Reader::from_str(xml);
-    reader.config_mut().allow_dangling_amp = true;
-    reader.config_mut().check_end_names = false;
-    let (mut sitemap, mut entry, mut text, mut depth) = (None, Location::default(), String::new(), 0_usize);
-    loop {
-        match reader.read_event() {
-            Ok(Event::Start(tag) | Event::Empty(tag)) if sitemap.is_none() => {
-                let is_index = [("urlset", false), ("sitemapindex", true)]
-                    .into_iter()
-                    .find(|(name, _)| tag.local_name().as_ref() == *name)?
-                    .1;
-                (sitemap, depth) =
-                    (Some(Sitemap { is_index, entries: Vec::new(), is_partial: !xml.trim_end().ends_with("/>") }), 1);
-            }
-            Ok(Event::Start(_)) => {
+    let mut pieces = pieces(xml);
+    let root = pieces.find_map(|piece| if let Piece::Start(tag) = piece { Some(tag) } else { None })?;
+    let is_index = [("urlset", false), ("sitemapindex", true)]
+        .into_iter()
+        .find(|(name, _)| without_prefix(root.name()) == *name)?
+        .1;
+    let mut sitemap = Sitemap { is_index, entries: Vec::new(), is_partial: true };
+    let (mut entry, mut text, mut depth) = (Location::default(), String::new(), 1_usize);
+    for piece in pieces {
+        match piece {
+            Piece::Start(_) => {
                 text.clear();
                 depth += 1;
             }
-            Ok(Event::Text(part)) => text.push_str(&part),
-            Ok(Event::CData(part)) => text.push_str(&part),
-            Ok(Event::GeneralRef(name)) => text.push_str(&htmlize::unescape_attribute(format!("&{};", &*name))),
-            Ok(Event::End(tag)) => {
+            Piece::Text(part) => text.push_str(&part),
+            Piece::End(name) => {
                 let value = || non_empty(abridge(&one_line(&text), 60));
                 // Deeper `loc` elements belong to images and videos. Some sites leave `loc` out, and write the address bare.
-                let is_bare = depth == 2 && entry.url.is_empty();
-                if (is_bare && text.trim().starts_with("http"))
-                    || (depth == 3 && tag.local_name().as_ref() == "loc" && !text.trim().is_empty())
-                {
+                let is_bare = depth == 2 && entry.url.is_empty() && text.trim().starts_with("http");
+                if is_bare || (depth == 3 && without_prefix(&name) == "loc" && !text.trim().is_empty()) {
                     entry.url = web_address(text.trim(), Some(base)).map(Into::into).unwrap_or_default();
                 }
-                match (depth, tag.local_name().as_ref()) {
+                match (depth, without_prefix(&name)) {
                     (3, "lastmod") => entry.lastmod = value(),
                     (3, "changefreq") => entry.changefreq = value(),
                     (3, "priority") => {
                         entry.priority = text.trim().parse().ok().filter(|priority: &f64| priority.is_finite())
                     }
-                    (2, _) => sitemap
-                        .as_mut()?
-                        .entries
-                        .extend(Some(std::mem::take(&mut entry)).filter(|entry| !entry.url.is_empty())),
-                    (1, _) => sitemap.as_mut()?.is_partial = false,
+                    (2, _) => {
+                        sitemap.entries.extend(Some(std::mem::take(&mut entry)).filter(|entry| !entry.url.is_empty()))
+                    }
+                    (1, _) => sitemap.is_partial = false,
                     _ => {}
                 }
                 text.clear();
                 depth = depth.saturating_sub(1);
             }
-            Ok(Event::Eof) | Err(_) => return sitemap,
-            Ok(_) => {}
         }
     }
+    Some(sitemap)
 }

@@ -15,6 +15,7 @@ const MAX_CELL_CHARS: usize = 200;
 const MAX_COLUMNS: usize = 100;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "PageTable"))]
 #[serde(rename_all = "camelCase")]
 pub struct Table {
     pub index: usize,

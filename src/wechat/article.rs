@@ -1,20 +1,26 @@
 //! From a post to the article that is saved: filtered, checked for a body, written out.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Facts;
+use super::facts::Facts;
 use super::post::Post;
-use crate::document::promo::{Filter, Owner, Patterns, Removal};
+use super::promo::{Filter, Owner, Patterns, Removal};
 use crate::document::{Block, CardKind, Format, image_urls, walk, walk_inlines};
 use crate::failure::{Code, Failure, Result};
+use crate::options;
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct RecipeSettings {
-    pub filter_ads: bool,
-    pub promo_max_chars: usize,
-    pub promo_patterns: Vec<String>,
-    pub min_body_chars: usize,
+options! {
+    /// The settings that decide how a page becomes an article.
+    pub struct RecipeSettings {
+        /// Remove promotion from the body
+        filter_ads: bool = true;
+        /// Longest block that may be removed for its words
+        promo_max_chars: usize = 200;
+        /// Further promotion rules, as JavaScript regular expressions
+        promo_patterns: Vec<String>;
+        /// Shortest text that is saved, where there is no image or media
+        min_body_chars: usize = 10;
+    }
 }
 
 /// How a post becomes an article.
@@ -26,11 +32,10 @@ pub struct Recipe {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ArticleContent"))]
 pub struct Article {
     #[serde(flatten)]
     pub facts: Facts,
-    /// It crosses to JavaScript beside the JSON, which spares escaping it.
-    #[serde(skip)]
     pub body: String,
     pub images: Vec<String>,
     pub removed: Vec<Removal>,

@@ -16,6 +16,11 @@ pub fn iso(seconds: i64) -> Option<String> {
     Some(Timestamp::from_second(seconds).ok().filter(|_| seconds > 0)?.display_with_offset(BEIJING).to_string())
 }
 
+/// The reverse of [`iso`].
+pub fn seconds(iso: &str) -> Option<i64> {
+    Some(iso.parse::<Timestamp>().ok()?.as_second())
+}
+
 /// A time as pages print it, such as `2024-12-18 18:08` or `2024年12月18日 18:08`, in Unix seconds.
 pub fn printed(text: &str) -> Option<i64> {
     let numbers: Vec<i16> =

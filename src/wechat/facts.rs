@@ -4,12 +4,13 @@
 use scraper::Selector;
 use serde::{Deserialize, Serialize};
 
+use super::images::stable_address;
 use super::link::{self, Link};
 use super::script::Value;
 use super::source::Source;
 use super::{dates, paste};
-use crate::document::html::{stable_address, web_address};
-use crate::secrets::without_secrets;
+use crate::document::html::web_address;
+use crate::secrets;
 use crate::selector;
 use crate::text::{abridge, non_empty, one_line};
 
@@ -17,6 +18,7 @@ use crate::text::{abridge, non_empty, one_line};
 const MAX_FACT_CHARS: usize = 300;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum PostType {
     #[default]
@@ -29,11 +31,13 @@ pub enum PostType {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
     pub title: String,
     pub account: Option<String>,
     pub author: Option<String>,
+    /// ISO 8601 at +08:00.
     pub publish_time: Option<String>,
     /// The page's own link.
     pub url: Option<String>,
@@ -51,6 +55,7 @@ pub struct Facts {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct AlbumRef {
     pub title: String,
     pub url: String,
@@ -75,7 +80,7 @@ impl Lookup<'_> {
     }
 
     fn line(&self, key: &str, variables: &[&str], markup: &Selector) -> Option<String> {
-        non_empty(abridge(&one_line(&self.find(key, variables, Some(markup))?), MAX_FACT_CHARS))
+        non_empty(abridge(&secrets::out_of_text(&one_line(&self.find(key, variables, Some(markup))?)), MAX_FACT_CHARS))
     }
 
     pub fn title(&self) -> Option<String> {
@@ -169,11 +174,5 @@ pub fn pasted(address: &str) -> Option<Link> {
 /// A link for the reader to follow, to any site.
 pub fn outward(address: &str) -> Option<String> {
     let url = web_address(address, None)?;
-    Some(
-        Link::new(url.clone())
-            .ok()
-            .filter(Link::is_article)
-            .map_or_else(|| without_secrets(url), |link| link.url)
-            .into(),
-    )
+    Some(Link::new(url.clone()).ok().filter(Link::is_article).map_or(url, |link| link.url).into())
 }

@@ -45,7 +45,8 @@ impl Link {
             let _ = url.set_scheme("https");
             let _ = url.set_host(Some(&host));
         }
-        match (host.as_str(), url.path()) {
+        // On another port the name is no proof of who answers.
+        match (if url.port().is_none() { host.as_str() } else { "" }, url.path()) {
             (ARTICLE_HOST, _) => Self::at_wechat(url),
             (SOGOU_HOST, "/link") => Ok(Self { url, kind: Kind::SogouResult }),
             _ => Ok(Self { url: without_secrets(url), kind: Kind::Other }),
@@ -159,9 +160,14 @@ pub fn parameter(url: &Url, name: &str) -> Option<String> {
     url.query_pairs().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.into_owned())
 }
 
+/// A page with no address, such as a file, is taken for WeChat's.
+pub fn is_elsewhere(url: Option<&Url>) -> bool {
+    url.is_some_and(|url| url.host_str() != Some(ARTICLE_HOST))
+}
+
 /// Where WeChat and Sogou send a visitor whom they refuse. The address carries a token and is never reported.
 pub fn is_challenge(url: &Url) -> bool {
-    match url.host_str() {
+    match url.host_str().map(|host| host.trim_end_matches('.')) {
         Some(ARTICLE_HOST) => url.path().starts_with("/mp/wappoc_") || url.path() == "/mp/verifycode",
         Some(host) => host.ends_with(".sogou.com") && url.path().starts_with("/antispider"),
         None => false,

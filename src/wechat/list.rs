@@ -39,6 +39,17 @@ pub struct Item {
     pub time: Option<i64>,
 }
 
+impl Item {
+    /// An item's link has passed [`Link::new`] before, so it does again.
+    pub fn link(&self) -> Link {
+        Link::new(self.url.clone()).unwrap_or_else(|_| Link { url: self.url.clone(), kind: Kind::Other })
+    }
+
+    pub fn key(&self) -> String {
+        self.link().key()
+    }
+}
+
 /// Where a list goes on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Cursor {
@@ -217,5 +228,5 @@ pub(super) fn of_post(post: &Post) -> ListPage {
 
 fn once_each(items: impl Iterator<Item = Item>) -> Vec<Item> {
     let mut seen = HashSet::new();
-    items.filter(|item| Link::new(item.url.clone()).is_ok_and(|link| seen.insert(link.key()))).collect()
+    items.filter(|item| seen.insert(item.key())).collect()
 }

@@ -1,14 +1,18 @@
 //! What WeChat and Sogou send, as data. Nothing here touches the network or a file.
 
 pub mod article;
+mod cards;
 pub mod dates;
 mod facts;
+mod images;
 pub mod link;
 pub mod list;
+mod markup;
 pub mod notice;
 pub mod page;
 pub mod paste;
 pub mod post;
+pub mod promo;
 pub mod script;
 pub mod sogou;
 mod source;

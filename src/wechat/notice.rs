@@ -19,7 +19,7 @@ struct Notice {
     message: &'static str,
 }
 
-const REFUSED: &str = "WeChat refused the request and asks for verification. Wait some minutes and repeat the call; what is saved is not fetched again. \
+const REFUSED: &str = "WeChat refused the request and asks for verification. Wait some minutes before trying again; what is saved is not fetched again. \
     If it keeps happening, raise minIntervalMs, set a cookie, or save the page from your browser and convert the file.";
 const CLIENT_ONLY: &str = "This page opens only inside WeChat, and an account's history cannot be listed from outside it. Use a link to one of its albums (合集), or search with query.";
 

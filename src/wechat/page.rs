@@ -3,15 +3,16 @@
 use url::Url;
 
 use super::facts::{Lookup, pasted};
-use super::link::{ARTICLE_HOST, Link};
+use super::link::{self, Link, SOGOU_HOST};
 use super::list::{self, ListPage};
 use super::post::{self, Post};
 use super::script::Value;
-use super::source::{Source, data_object};
+pub use super::source::data_script;
+use super::source::{Source, data_in, data_object};
 use super::{notice, sogou};
 use crate::document::html;
 use crate::failure::{Code, Failure, Result};
-use crate::text::abridge;
+use crate::text::{abridge, decode};
 use crate::{regex, selector};
 
 /// A post is 2 to 4 MB.
@@ -31,14 +32,22 @@ pub enum Page {
 
 /// Reads a page that came from `url`. Refusals, withdrawals and whatever else is no article are failures.
 pub fn read(bytes: &[u8], url: Option<&Url>) -> Result<Page> {
-    if bytes.len() > MAX_PAGE_BYTES {
-        return Err(Failure::new(
-            Code::TooLarge,
-            "The page is over 32 MB, eight times a real article. Check that it is the right file or link.",
-        ));
-    }
-    let source = Source::new(bytes);
-    let data = data_object(bytes)
+    check_size(bytes.len())?;
+    read_in_parts(data_script(bytes), &|| bytes, url)
+}
+
+pub fn check_size(bytes: usize) -> Result<()> {
+    let message = "The page is over 32 MB, eight times a real article. Check that it is the right file or link.";
+    if bytes > MAX_PAGE_BYTES { Err(Failure::new(Code::TooLarge, message)) } else { Ok(()) }
+}
+
+/// As [`read`], given the page's [`data_script`]. That is usually all that is needed, and then `whole` is never called.
+pub fn read_in_parts<'a>(script: Option<&'a [u8]>, whole: &dyn Fn() -> &'a [u8], url: Option<&Url>) -> Result<Page> {
+    let bytes = || whole();
+    let source = Source::new(&bytes);
+    let data = script
+        .and_then(data_in)
+        .or_else(|| data_object(whole()))
         .or_else(|| data_object(source.was_recoded().then(|| source.text())?.as_bytes()))
         .unwrap_or_default();
     let lookup = Lookup { data: &data, source: &source };
@@ -54,7 +63,9 @@ pub fn read(bytes: &[u8], url: Option<&Url>) -> Result<Page> {
 
 fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
     let source = page.source;
-    if let Some(list) = list::at_wechat(source, url)? {
+    // Any site may show a heading such as 操作频繁, and has an `og:title`.
+    let is_elsewhere = link::is_elsewhere(url);
+    if !is_elsewhere && let Some(list) = list::at_wechat(source, url)? {
         return Ok(Page::List(list));
     }
     let dom = html::parse(source.text())?;
@@ -65,14 +76,12 @@ fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
             .filter(Link::is_article)
             .map(Page::Moved)
     };
-    if let Some(failure) = notice::by_heading(&dom) {
+    if !is_elsewhere && let Some(failure) = notice::by_heading(&dom) {
         return moved().ok_or(failure);
     }
-    if sogou::is_refusal(&dom) {
+    if (!is_elsewhere || url.and_then(Url::host_str) == Some(SOGOU_HOST)) && sogou::is_refusal(&dom) {
         return Err(sogou::refused());
     }
-    // Only WeChat's own pages are shells: any site has an `og:title`.
-    let is_elsewhere = url.is_some_and(|url| url.host_str() != Some(ARTICLE_HOST));
     let list = list::of_links(&dom, url);
     let has_title = dom.select(selector!("#activity-name")).next().is_some()
         || (!is_elsewhere
@@ -92,7 +101,7 @@ fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
     {
         Ok(hop)
     } else if has_title {
-        if source.is_cut_off() { Err(post::cut_off()) } else { Ok(Page::Shell) }
+        if source.has_end_tags() { Ok(Page::Shell) } else { Err(post::cut_off()) }
     } else if !list.items.is_empty() {
         Ok(Page::List(list))
     } else {
@@ -132,7 +141,7 @@ fn unrecognised(source: &str, shown: &str) -> Failure {
 pub fn read_as_list(bytes: &[u8], url: Option<&Url>) -> Result<Page> {
     let list = match read(bytes, url)? {
         Page::Post(post) => list::of_post(&post),
-        Page::Shell => list::of_links(&html::parse(Source::new(bytes).text())?, url),
+        Page::Shell => list::of_links(&html::parse(&decode(bytes, None).0)?, url),
         other => return Ok(other),
     };
     if list.items.is_empty() {

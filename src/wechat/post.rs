@@ -4,10 +4,13 @@ use std::borrow::Cow;
 
 use url::Url;
 
+use super::cards::{Medium, media_card};
 use super::facts::{Facts, Lookup, PostType, outward};
+use super::link::is_elsewhere;
 use super::script::Value;
-use crate::document::html::{self, card_line, media_card, stable_address, web_address};
-use crate::document::{Block, CardKind, Content, Image, Inline, plain};
+use super::{images, markup};
+use crate::document::html::{self, web_address};
+use crate::document::{Block, CardKind, Content, Inline, card_line, plain};
 use crate::failure::{Code, Failure, Result};
 use crate::selector;
 use crate::text::{abridge, one_line};
@@ -26,6 +29,11 @@ pub struct Post {
 pub(super) fn read(page: &Lookup<'_>, url: Option<&Url>) -> Result<Option<Post>> {
     if *page.data == Value::Unknown && page.source.body().is_none() && page.title().is_none() {
         return Ok(None);
+    }
+    // Its data may have stood in the part that is missing, and what came before may be only furniture.
+    let is_template = !is_elsewhere(url) || page.source.body().is_some();
+    if is_template && *page.data == Value::Unknown && page.source.is_cut_off() {
+        return Err(cut_off());
     }
     let mut facts = page.facts(page.kind());
     // Cards point to the article, so a lasting link is better than the one that was asked for.
@@ -50,7 +58,7 @@ fn article(page: &Lookup<'_>, url: Option<&Url>, facts: &mut Facts) -> Result<Ve
         facts.paid_preview |=
             dom.tree.values().any(|node| node.as_element().is_some_and(|element| element.name() == PAYWALL));
         let body = dom.select(selector!("body")).next().unwrap_or(dom.root_element());
-        html::read(
+        markup::read(
             body.child_elements()
                 .next()
                 .filter(|first| html::attribute(*first, "id") == Some("js_content"))
@@ -66,7 +74,7 @@ fn article(page: &Lookup<'_>, url: Option<&Url>, facts: &mut Facts) -> Result<Ve
         && let Some(element) = page.source.body()
     {
         let (dom, closed) = html::parse_element(element)?;
-        if !closed && page.source.is_cut_off() {
+        if !closed && !page.source.has_end_tags() {
             return Err(cut_off());
         }
         blocks = read(&dom);
@@ -121,7 +129,7 @@ fn origin(page: &Lookup<'_>, url: Option<&Url>, has_no_body: bool) -> Result<Vec
 fn element_blocks(page: &Lookup<'_>, id: &str, url: Option<&Url>) -> Result<Vec<Block>> {
     let Some(element) = page.source.element(id) else { return Ok(Vec::new()) };
     let (dom, _) = html::parse_element(element)?;
-    Ok(dom.select(selector!("body > *")).next().map(|element| html::read(element, url)).unwrap_or_default())
+    Ok(dom.select(selector!("body > *")).next().map(|element| markup::read(element, url)).unwrap_or_default())
 }
 
 /// The words of a post that is not an article. Its `#js_content`, where there is one, holds only furniture.
@@ -158,12 +166,12 @@ fn caption(page: &Lookup<'_>, url: Option<&Url>) -> Result<Vec<Block>> {
 /// Captions are text with real newlines and a few links; any other `<` in them is the author's own.
 fn plain_text(text: &str, url: Option<&Url>) -> Result<Vec<Block>> {
     const TAGS: [&str; 11] = ["a ", "a>", "/a>", "br>", "br/", "br /", "img ", "span ", "/span>", "mp-", "/mp-"];
-    let mut markup = String::with_capacity(text.len());
+    let mut escaped = String::with_capacity(text.len());
     for (index, part) in text.split('<').enumerate() {
         let is_tag = TAGS.iter().any(|tag| part.starts_with(tag))
             && part.contains('>')
             && (!part.starts_with("a ") || part.contains('='));
-        markup.extend([
+        escaped.extend([
             if index == 0 {
                 ""
             } else if is_tag {
@@ -174,8 +182,8 @@ fn plain_text(text: &str, url: Option<&Url>) -> Result<Vec<Block>> {
             part,
         ]);
     }
-    let dom = html::parse(&format!("<div style='white-space:pre-line'>{markup}"))?;
-    Ok(html::read(dom.root_element(), url))
+    let dom = html::parse(&format!("<div style='white-space:pre-line'>{escaped}"))?;
+    Ok(markup::read(dom.root_element(), url))
 }
 
 /// Only each picture's own address: its watermark and share cover use the same key one level down.
@@ -183,8 +191,7 @@ fn pictures(page: &Lookup<'_>) -> Vec<Block> {
     let older = (*page.data == Value::Unknown).then(|| page.source.assigned("picture_page_info_list")).flatten();
     let list = older.as_ref().unwrap_or(page.data.get("picture_page_info_list"));
     let addresses = list.items().iter().filter_map(|picture| web_address(&picture.get("cdn_url").text()?, None));
-    let images = addresses
-        .map(|url| Inline::new(Content::Image(Image { url: stable_address(url), alt: String::new(), ratio: None })));
+    let images = addresses.map(|url| Inline::new(Content::Image(images::at(url))));
     // As media they are the post itself, and the filter never takes one for a QR code.
     images.map(|image| Block::Card(CardKind::Media, vec![image])).collect()
 }
@@ -200,13 +207,13 @@ fn player(page: &Lookup<'_>, kind: PostType, url: Option<&Url>) -> Block {
         };
         let older = || page.source.assigned("cgiData")?.get("voiceid").text();
         return media_card(
-            "音频",
+            Medium::Audio,
             page.find("voiceid", &["var voiceid"], None).or_else(in_data).or_else(older).as_deref(),
             url,
         );
     }
     let older = || page.source.assigned("cgiData")?.get("vid").text();
-    media_card("视频", page.data.get("video_page_info").get("video_id").text().or_else(older).as_deref(), url)
+    media_card(Medium::Video, page.data.get("video_page_info").get("video_id").text().or_else(older).as_deref(), url)
 }
 
 /// An untitled text post has its whole text as its title.

@@ -1,7 +1,7 @@
 //! Sogou's search of WeChat articles.
 
 use scraper::{ElementRef, Html};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::dates;
@@ -11,7 +11,8 @@ use crate::failure::{Code, Failure, Result};
 use crate::text::{abridge, decode, non_empty};
 use crate::{regex, selector};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct SearchResult {
     pub title: String,
@@ -21,10 +22,17 @@ pub struct SearchResult {
     /// Only the older layout tells; absent means unknown.
     pub verified: Option<bool>,
     pub url: Url,
-    #[serde(skip)]
-    pub seconds: Option<i64>,
+    /// With `preview`: whether the folder has the article.
+    pub saved: Option<bool>,
 }
 
+impl SearchResult {
+    pub fn seconds(&self) -> Option<i64> {
+        dates::seconds(self.publish_time.as_ref()?)
+    }
+}
+
+#[derive(Debug, Clone)]
 pub struct ResultsPage {
     pub results: Vec<SearchResult>,
     pub has_next: bool,
@@ -54,7 +62,7 @@ fn accepted(bytes: &[u8]) -> Result<(String, Html)> {
     if source.trim().is_empty() || is_refusal(&dom) { Err(refused()) } else { Ok((source, dom)) }
 }
 
-pub fn read_results(bytes: &[u8], url: &Url) -> Result<ResultsPage> {
+pub fn read_results(bytes: &[u8], url: Option<&Url>) -> Result<ResultsPage> {
     let (source, dom) = accepted(bytes)?;
     let results: Vec<_> = dom.select(selector!("ul.news-list > li")).filter_map(|entry| result(entry, url)).collect();
     if results.is_empty()
@@ -70,9 +78,9 @@ pub fn read_results(bytes: &[u8], url: &Url) -> Result<ResultsPage> {
     Ok(ResultsPage { results, has_next: dom.select(selector!("#sogou_next")).next().is_some() })
 }
 
-fn result(entry: ElementRef<'_>, base: &Url) -> Option<SearchResult> {
+fn result(entry: ElementRef<'_>, base: Option<&Url>) -> Option<SearchResult> {
     let anchor = entry.select(selector!("h3 a")).next()?;
-    let link = Link::new(web_address(attribute(anchor, "href")?, Some(base))?)
+    let link = Link::new(web_address(attribute(anchor, "href")?, base)?)
         .ok()
         .filter(|link| link.is_article() || link.kind == Kind::SogouResult)?;
     let text = |element| non_empty(abridge(&line_of(element), 300));
@@ -85,7 +93,7 @@ fn result(entry: ElementRef<'_>, base: &Url) -> Option<SearchResult> {
         publish_time: seconds.and_then(dates::iso),
         verified: account.and_then(|account| attribute(account, "data-isv")).map(|flag| flag == "1"),
         url: link.url,
-        seconds,
+        saved: None,
     })
 }
 

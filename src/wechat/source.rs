@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use memchr::{memchr, memmem, memrchr, memrchr_iter};
+use memchr::{memchr, memmem, memrchr};
 use scraper::{Html, Selector};
 
 use super::script::Value;
@@ -15,40 +15,50 @@ use crate::text::{decode, non_empty, one_line};
 
 /// Look-alikes of a marker that are examined before the search gives up.
 const MAX_CANDIDATES: usize = 64;
+/// A saver may add a small script of its own.
+const SAVERS_SCRIPT_BYTES: usize = 5000;
 
-/// `window.cgiDataNew`, which current pages assign once. Only its script is checked to be UTF-8.
+/// `window.cgiDataNew`, which current pages assign once.
 pub fn data_object(page: &[u8]) -> Option<Value<'_>> {
+    data_scripts(page, MAX_CANDIDATES).take(3).find_map(data_in)
+}
+
+/// From the data object's brace to the end of its script, if the first place that looks like it is it. This takes a few
+/// passes over the bytes at most, whatever they are.
+pub fn data_script(page: &[u8]) -> Option<&[u8]> {
+    data_scripts(page, 1).next()
+}
+
+/// Only this script is checked to be UTF-8.
+pub fn data_in(script: &[u8]) -> Option<Value<'_>> {
+    Value::parse(simdutf8::basic::from_utf8(script).ok()?).filter(|data| *data != Value::Object(Vec::new()))
+}
+
+fn data_scripts(page: &[u8], candidates: usize) -> impl Iterator<Item = &[u8]> {
     const NAME: &[u8] = b"window.cgiDataNew";
     // It stands near the start or near the end, so the libraries between are searched last.
     let head = page.len().min(400_000);
     let tail = page.len().saturating_sub(900_000).max(head);
-    let finder = memmem::Finder::new(NAME);
     let places = [0..head, tail..page.len(), head..tail].into_iter().flat_map(|part| {
-        finder.find_iter(&page[part.start..page.len().min(part.end + NAME.len() - 1)]).map(move |at| part.start + at)
+        memmem::find_iter(&page[part.start..page.len().min(part.end + NAME.len() - 1)], NAME)
+            .map(move |at| part.start + at)
     });
     let literals = places
         .filter_map(|at| Some((at, page[at + NAME.len()..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())));
     literals
         .filter(|(_, literal)| literal.starts_with(b"{"))
-        .take(MAX_CANDIDATES)
+        .take(candidates)
         .filter(|(at, _)| is_in_script(page, *at))
-        .take(3)
-        .find_map(|(_, literal)| {
-            let script = &literal[..memmem::find(literal, b"</script").unwrap_or(literal.len())];
-            Value::parse(simdutf8::basic::from_utf8(script).ok()?).filter(|data| *data != Value::Object(Vec::new()))
-        })
+        .map(|(_, literal)| &literal[..memmem::find(literal, b"</script").unwrap_or(literal.len())])
 }
 
 fn is_in_script(page: &[u8], at: usize) -> bool {
-    let edge = memrchr_iter(b'<', &page[..at])
-        .map(|open| &page[open + 1..])
-        .find(|tag| tag.starts_with(b"script") || tag.starts_with(b"/script"));
-    edge.is_some_and(|tag| tag.starts_with(b"script"))
+    memmem::rfind(&page[..at], b"<script").is_some_and(|start| memmem::find(&page[start..at], b"</script").is_none())
 }
 
 /// A page whose other parts are decoded and parsed only when something asks for them.
 pub struct Source<'a> {
-    bytes: &'a [u8],
+    bytes: &'a dyn Fn() -> &'a [u8],
     text: OnceCell<Cow<'a, str>>,
     scripts: OnceCell<Vec<Range<usize>>>,
     body_start: OnceCell<Option<usize>>,
@@ -56,7 +66,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
+    pub fn new(bytes: &'a dyn Fn() -> &'a [u8]) -> Self {
         Self {
             bytes,
             text: OnceCell::new(),
@@ -67,12 +77,12 @@ impl<'a> Source<'a> {
     }
 
     pub fn text(&self) -> &str {
-        self.text.get_or_init(|| decode(self.bytes, None).0)
+        self.text.get_or_init(|| decode((self.bytes)(), None).0)
     }
 
     /// Whether decoding changed the bytes, as it does for a page re-saved as UTF-16 or GBK.
     pub fn was_recoded(&self) -> bool {
-        self.text().len() != self.bytes.len()
+        self.text().len() != (self.bytes)().len()
     }
 
     fn scripts(&self) -> &[Range<usize>] {
@@ -139,11 +149,23 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// A download that stopped early has no closing tags.
-    pub fn is_cut_off(&self) -> bool {
+    /// Whether `</body>` or `</html>` stands outside the scripts and comments. Pages open with a comment that holds both.
+    pub fn has_end_tags(&self) -> bool {
         let page = self.text().as_bytes();
-        let after_scripts = &page[self.scripts().last().map_or(0, |script| script.end)..];
-        ["</html", "</body", "</HTML", "</BODY"].iter().all(|end| memmem::rfind(page, end.as_bytes()).is_none())
-            || after_scripts.is_empty()
+        let is_real = |at: usize| {
+            let scripts = &self.scripts()[..self.scripts().partition_point(|script| script.start < at)];
+            page.get(scripts.last().map_or(0, |script| script.end)..at)
+                .is_some_and(|markup| memmem::rfind(markup, b"<!--") <= memmem::rfind(markup, b"-->"))
+        };
+        ["</html", "</body", "</HTML", "</BODY"]
+            .iter()
+            .any(|end| memmem::rfind_iter(page, end).take(MAX_CANDIDATES).any(is_real))
+    }
+
+    /// Savers that leave the optional end tags out leave the scripts out too.
+    pub fn is_cut_off(&self) -> bool {
+        let is_served = |script: &Range<usize>| script.len() > SAVERS_SCRIPT_BYTES || script.end == self.text().len();
+        !self.has_end_tags()
+            && (self.scripts().iter().any(is_served) || self.text().trim_start().starts_with("<!--headTrap"))
     }
 }

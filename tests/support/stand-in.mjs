@@ -89,10 +89,10 @@ export async function standIn() {
   return site
 }
 
-/** A stand-in that every request of this process, and of its children, goes to. */
+/** A stand-in that every request of this process, and of its children, goes to. They share a pace in a home of their own. */
 export async function useStandIn() {
-  const site = await standIn()
-  Object.assign(process.env, site.env)
+  const [site, home] = [await standIn(), scratch()]
+  Object.assign(process.env, site.env, { HOME: home, USERPROFILE: home })
   return site
 }
 

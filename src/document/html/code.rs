@@ -4,8 +4,8 @@ use scraper::{ElementRef, Node};
 
 use super::attribute;
 use super::flow::Flow;
-use super::reader::{self, Context, Reader};
 use super::style::{Display, Style};
+use super::walker::{self, Context, Walker};
 use crate::document::{Block, Content};
 use crate::text::{is_invisible, one_line};
 
@@ -69,20 +69,15 @@ pub fn inline(element: ElementRef<'_>, context: &Context, flow: &mut Flow) {
     }
 }
 
-pub fn block<'a>(reader: &mut Reader<'a>, element: ElementRef<'a>) -> Option<Block> {
+pub fn block<'a>(walker: &mut Walker<'a>, element: ElementRef<'a>) -> Option<Block> {
     let mut source = String::new();
-    collect(reader, element, is_code(element), &mut source);
-    // WeChat's editor leaks pieces of its own `counter(line)` rule into the first line.
-    let mut rest = source.as_str();
-    while let Some(after) = rest.trim_start_matches('\n').strip_prefix("ounter(line") {
-        rest = after;
-    }
-    let lines: Vec<&str> = rest.lines().map(str::trim_end).collect();
+    collect(walker, element, is_code(element), &mut source);
+    let lines: Vec<&str> = walker.dialect.code(&source).lines().map(str::trim_end).collect();
     let text = lines.join("\n").trim_matches('\n').to_owned();
     (!text.is_empty()).then(|| Block::Code { language: language(element).unwrap_or_default(), text })
 }
 
-fn collect<'a>(reader: &mut Reader<'a>, parent: ElementRef<'a>, in_code: bool, source: &mut String) {
+fn collect<'a>(walker: &mut Walker<'a>, parent: ElementRef<'a>, in_code: bool, source: &mut String) {
     let code_per_line = !in_code && parent.child_elements().any(is_code);
     let end_line = |source: &mut String| source.extend((!source.is_empty() && !source.ends_with('\n')).then_some('\n'));
     for child in parent.children() {
@@ -100,20 +95,20 @@ fn collect<'a>(reader: &mut Reader<'a>, parent: ElementRef<'a>, in_code: bool, s
         if numbers_lines
             || is_gutter(classes)
             || matches!(name, "svg" | "style" | "script" | "button")
-            || reader.style(element).display == Some(Display::None)
+            || walker.style(element).display == Some(Display::None)
         {
             continue;
         }
         if name == "br" {
             source.push('\n');
-        } else if reader::is_block(name) || (code_per_line && is_code(element)) {
+        } else if walker::is_block(name) || (code_per_line && is_code(element)) {
             end_line(source);
             let start = source.len();
-            collect(reader, element, in_code || is_code(element), source);
+            collect(walker, element, in_code || is_code(element), source);
             source.extend((source.len() == start && is_code(element)).then_some('\n'));
             end_line(source);
         } else {
-            collect(reader, element, in_code || is_code(element), source);
+            collect(walker, element, in_code || is_code(element), source);
         }
     }
 }

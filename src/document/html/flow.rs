@@ -1,6 +1,6 @@
 //! Collects runs into paragraphs, collapsing white space as a browser does.
 
-use super::reader::Context;
+use super::walker::Context;
 use crate::document::{Block, Content, Inline, Look, Marks};
 use crate::text::{is_invisible, is_letter_or_digit};
 

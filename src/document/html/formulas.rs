@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::attribute;
 use super::flow::Flow;
-use super::reader::{Context, is_block};
+use super::walker::{Context, is_block};
 use crate::document::{Block, Content};
 use crate::text::{is_invisible, one_line};
 

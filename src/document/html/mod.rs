@@ -1,22 +1,22 @@
 //! HTML to the tree.
 
-mod cards;
 mod code;
+mod dialect;
 mod flow;
 mod formulas;
 mod images;
 mod parse;
-mod reader;
 mod style;
 pub mod table;
+mod walker;
 
-pub use cards::{card_line, media_card};
-pub use images::stable_address;
+pub use dialect::{Dialect, Picture, Standard};
 pub use parse::{parse, parse_element};
 use scraper::ElementRef;
 use url::Url;
 
 use super::{Block, outline};
+use crate::secrets;
 use crate::text::one_line;
 
 /// A CSS selector parsed on first use.
@@ -29,14 +29,17 @@ macro_rules! selector {
     }};
 }
 
-/// Reads the content of `root`. Its own style is ignored: WeChat hides the body until its scripts have run.
-pub fn read(root: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
-    outline::recover(reader::Reader::new(base).blocks(root, &reader::Context::default()))
+/// Reads the content of `root`. Its own style is ignored: a page may hide its body until its scripts have run.
+pub fn read(root: ElementRef<'_>, base: Option<&Url>, dialect: &dyn Dialect) -> Vec<Block> {
+    let mut blocks = outline::recover(walker::Walker::new(base, dialect).blocks(root, &walker::Context::default()));
+    super::drop_secrets(&mut blocks);
+    blocks
 }
 
 /// The text of an element on one line, as a reader sees it.
 pub fn line_of(element: ElementRef<'_>) -> String {
-    one_line(&super::plain::unwrapped(&reader::Reader::new(None).blocks(element, &reader::Context::default())))
+    let blocks = walker::Walker::new(None, &Standard::English).blocks(element, &walker::Context::default());
+    secrets::out_of_text(&one_line(&super::plain::unwrapped(&blocks))).into_owned()
 }
 
 /// An attribute that is present and not blank. Faster than scraper's look-up, which interns the name first.
@@ -49,7 +52,7 @@ pub fn attribute<'a>(element: ElementRef<'a>, name: &str) -> Option<&'a str> {
         .filter(|value| !value.is_empty())
 }
 
-/// An absolute http(s) address; anything else (`javascript:`, `data:`, `file:`) is no address of ours.
+/// An absolute http(s) address with no secret in it; anything else (`javascript:`, `data:`, `file:`) is no address of ours.
 pub fn web_address(address: &str, base: Option<&Url>) -> Option<Url> {
     let mut url = match address.strip_prefix("//") {
         Some(rest) if base.is_none() => Url::parse(&format!("https://{rest}")),
@@ -60,5 +63,5 @@ pub fn web_address(address: &str, base: Option<&Url>) -> Option<Url> {
     if !url.username().is_empty() || url.password().is_some() {
         url.set_username("").and(url.set_password(None)).ok()?;
     }
-    Some(url)
+    Some(secrets::without_secrets(url))
 }

@@ -1,7 +1,7 @@
 //! HTML to a DOM, within limits.
 //!
 //! html5ever builds the tree, so bad nesting is repaired as browsers repair it. Its tokenizer reads a
-//! character at a time, though, and most of a WeChat body is long attributes; the scanner here finds
+//! character at a time, though, and most of a body from a rich-text editor is long attributes; the scanner here finds
 //! tags by byte search instead. It also gives us a place to stop a page that nests without end.
 
 use std::borrow::Cow;
@@ -138,8 +138,19 @@ impl<'a> Scanner<'a> {
             if (is_end && name_at < self.html.len()) || matches!(self.byte(name_at), Some(b'!' | b'?')) {
                 self.text_until(open, true);
                 self.at += 2;
-                let end: &[u8] = if !is_end && self.html[open..].starts_with("<!--") { b"-->" } else { b">" };
-                self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |found| found + end.len());
+                if self.html[open..].starts_with("<![CDATA[")
+                    && self.builder.adjusted_current_node_present_but_not_in_html_namespace()
+                {
+                    self.at = open + "<![CDATA[".len();
+                    self.text_until(self.at + memmem::find(self.rest(), b"]]>").unwrap_or(self.rest().len()), false);
+                    self.at = self.html.len().min(self.at + "]]>".len());
+                    from = self.at;
+                    continue;
+                }
+                let is_comment = self.html[open..].starts_with("<!--");
+                let length =
+                    if is_comment { comment_length(self.rest()) } else { memchr(b'>', self.rest()).map(|end| end + 1) };
+                self.at += length.unwrap_or(self.rest().len());
                 let _ = self.builder.process_token(Token::CommentToken(StrTendril::new()), 1);
                 from = self.at;
             } else {
@@ -199,12 +210,12 @@ impl<'a> Scanner<'a> {
     /// The content of `script`, `style`, `title` and their like runs to the matching end tag.
     fn raw_text(&mut self, name: &str, has_entities: bool) {
         let rest = self.rest();
-        let closes = |&at: &usize| {
-            let after = at + 2 + name.len();
-            rest.get(after).is_some_and(|&byte| ends_name(byte))
-                && rest[at + 2..after].eq_ignore_ascii_case(name.as_bytes())
+        let length = if name == "script" {
+            script_length(rest)
+        } else {
+            memmem::find_iter(rest, b"</").find(|&at| is_named(&rest[at + 2..], name))
         };
-        let length = memmem::find_iter(rest, b"</").find(closes).unwrap_or(rest.len());
+        let length = length.unwrap_or(rest.len());
         self.text_until(self.at + length, has_entities);
     }
 
@@ -221,6 +232,33 @@ impl<'a> Scanner<'a> {
             let _ = self.builder.process_token(Token::CharacterTokens(StrTendril::from_slice(&text)), 1);
         }
     }
+}
+
+/// `rest` starts at a comment's opening dashes, which may also be its closing ones, as in `<!-->`.
+fn comment_length(rest: &[u8]) -> Option<usize> {
+    let closes = |&end: &usize| rest[..end].ends_with(b"--") || (end >= 5 && rest[..end].ends_with(b"--!"));
+    memchr::memchr_iter(b'>', rest).find(closes).map(|end| end + 1)
+}
+
+/// After `<!--`, a script may hold a whole `<script></script>` of its own without ending.
+fn script_length(rest: &[u8]) -> Option<usize> {
+    let (mut escaped_from, mut is_nested) = (None, false);
+    for at in memchr::memchr_iter(b'<', rest) {
+        if let Some(from) = escaped_from {
+            escaped_from = memmem::find(&rest[from..at], b"-->").is_none().then_some(at);
+            is_nested &= escaped_from.is_some();
+        }
+        match &rest[at + 1..] {
+            [b'!', b'-', b'-', ..] => escaped_from = Some(at),
+            [b'/', name @ ..] if is_named(name, "script") && !std::mem::take(&mut is_nested) => return Some(at),
+            name => is_nested |= escaped_from.is_some() && is_named(name, "script"),
+        }
+    }
+    None
+}
+
+fn is_named(tag: &[u8], name: &str) -> bool {
+    tag.get(name.len()).is_some_and(|&byte| ends_name(byte)) && tag[..name.len()].eq_ignore_ascii_case(name.as_bytes())
 }
 
 fn ends_name(byte: u8) -> bool {

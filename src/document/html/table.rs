@@ -3,7 +3,7 @@
 use scraper::ElementRef;
 
 use super::attribute;
-use super::reader::{Context, Reader};
+use super::walker::{Context, Walker};
 use crate::document::{Block, Content, Inline, walk, walk_inlines};
 
 /// Spans stop counting after this many covered slots, or a few bytes could ask for millions.
@@ -53,20 +53,20 @@ pub fn grid(table: ElementRef<'_>) -> Vec<Vec<Option<Slot<'_>>>> {
     grid
 }
 
-pub(super) fn read<'a>(reader: &mut Reader<'a>, table: ElementRef<'a>, context: &Context) -> Vec<Block> {
+pub(super) fn read<'a>(walker: &mut Walker<'a>, table: ElementRef<'a>, context: &Context) -> Vec<Block> {
     let mut blocks: Vec<Block> = table
         .child_elements()
         .filter(|child| child.value().name() == "caption")
-        .flat_map(|caption| reader.styled_blocks(caption, context))
+        .flat_map(|caption| walker.styled_blocks(caption, context))
         .collect();
     let mut read_slot = |slot: Option<Slot<'a>>| {
-        let is_shown = |reader: &mut Reader<'a>, cell: ElementRef<'a>| {
+        let is_shown = |walker: &mut Walker<'a>, cell: ElementRef<'a>| {
             cell.parent()
                 .and_then(ElementRef::wrap)
-                .is_none_or(|row| reader.style(row).display != Some(super::style::Display::None))
+                .is_none_or(|row| walker.style(row).display != Some(super::style::Display::None))
         };
-        slot.filter(|slot| slot.down + slot.across == 0 && is_shown(reader, slot.cell))
-            .map(|slot| reader.styled_blocks(slot.cell, context))
+        slot.filter(|slot| slot.down + slot.across == 0 && is_shown(walker, slot.cell))
+            .map(|slot| walker.styled_blocks(slot.cell, context))
             .unwrap_or_default()
     };
     let read =

@@ -15,6 +15,41 @@ pub fn write(blocks: &[Block]) -> String {
     out
 }
 
+/// `markdown`, as [`write`] gave it, with each `![alt](destination)` replaced by what `rewrite` gives for it, if anything.
+pub fn rewrite_images(markdown: &str, mut rewrite: impl FnMut(&str, &str) -> Option<String>) -> String {
+    let (mut out, mut rest) = (String::with_capacity(markdown.len()), markdown);
+    while let Some(start) = rest.find("![") {
+        out.push_str(&rest[..start]);
+        rest = &rest[start + 2..];
+        let mut is_escaped = false;
+        let ends_alt = |c: char| {
+            !std::mem::replace(&mut is_escaped, false) && {
+                is_escaped = c == '\\';
+                "[]\n".contains(c)
+            }
+        };
+        let end = rest.find(ends_alt).unwrap_or(rest.len());
+        // The bracket that ends a false start may open the next image.
+        let (alt, after) =
+            rest.split_at(end - usize::from(end > 0 && rest[end..].starts_with('[') && rest[..end].ends_with('!')));
+        let image = after.strip_prefix("](").and_then(|inside| {
+            let (destination, after) = inside.split_at(inside.find(['(', ')', ' ', '\n'])?);
+            Some((after.strip_prefix(')')?, rewrite(alt, destination)?))
+        });
+        match image {
+            Some((after, written)) => {
+                out.push_str(&written);
+                rest = after;
+            }
+            None => {
+                out.extend(["![", alt]);
+                rest = after;
+            }
+        }
+    }
+    out + rest
+}
+
 fn write_blocks(blocks: &[Block], tight: bool, out: &mut String) {
     // Two lists in a row would be read as one unless their markers differ.
     let mut other_marker = false;

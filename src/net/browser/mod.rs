@@ -1,6 +1,7 @@
 //! The fallback: an installed Chrome, Edge or Chromium, for WeChat's pages only.
 //! It shows the same identity as plain requests, and does not hide that it is automated.
 
+mod bridge;
 mod find;
 mod process;
 mod render;
@@ -11,22 +12,14 @@ use std::time::Duration;
 
 use process::Running;
 pub use process::kill_all;
-use serde::Deserialize;
 use url::Url;
 
-use super::{Client, gate};
-use crate::failure::{Code, Failure, Result};
+use super::client::Client;
+use super::settings::BrowserSettings;
+use crate::failure::{Code, Result};
 use crate::lock;
 
 const IDLE: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct BrowserSettings {
-    pub browser_channel: String,
-    pub browser_path: String,
-    pub render_wait_ms: u64,
-}
 
 pub struct Browser {
     settings: BrowserSettings,
@@ -45,25 +38,18 @@ impl Browser {
         find::executable(&self.settings.browser_path, &self.settings.browser_channel)
     }
 
-    /// The page's HTML once its body has filled, or once the wait is over. A render that fails or is cancelled ends its browser.
-    pub async fn render(&self, client: &Client, url: &Url, cookie: &str) -> Result<String> {
+    /// The page's HTML once its body has filled, or once the wait is over; none if it is sent to verification.
+    /// A render that fails or is cancelled ends its browser.
+    pub async fn render(&self, client: &Client, url: &Url, cookie: &str) -> Result<Option<String>> {
         let executable = self.executable()?;
         let _turn = self.turn.lock().await;
-        gate::WECHAT.turn(client.settings.pace).await;
-        let proxy = client.proxies.route(url)?;
+        let proxy = client.proxy_for(url)?;
         let parked = lock(&self.parked).1.take().filter(Running::is_alive);
         let running = match parked {
             Some(running) => running,
-            None => Running::launch(&executable, &client.settings.user_agent, proxy.as_ref()).await?,
+            None => Running::launch(&executable, &client.conduct.settings.user_agent, proxy.as_ref()).await?,
         };
-        let visit = render::Visit {
-            url,
-            cookies: client.jar.pairs(url, cookie),
-            proxy,
-            referer: &client.settings.referer,
-            timeout_ms: client.settings.timeout_ms,
-            wait_ms: self.settings.render_wait_ms,
-        };
+        let visit = render::Visit { client, url, cookie, proxy, wait_ms: self.settings.render_wait_ms };
         let html = visit.run(&running.browser).await;
         if !html.as_ref().is_err_and(|failure| failure.code == Code::BrowserFailed) {
             self.park(running);
@@ -90,14 +76,4 @@ impl Browser {
     pub fn close(&self) {
         lock(&self.parked).1 = None;
     }
-}
-
-fn failed(cause: impl std::fmt::Display) -> Failure {
-    let cause = crate::text::abridge(&crate::text::one_line(&cause.to_string()), 200);
-    Failure::new(
-        Code::BrowserFailed,
-        format!(
-            "The browser could not show the page ({cause}). Try again, check browserPath and the proxy, or save the page from your own browser and convert the file."
-        ),
-    )
 }

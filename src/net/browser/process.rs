@@ -1,5 +1,6 @@
 //! A browser process that cannot outlive ours, however ours ends.
 
+use std::io::{PipeReader, PipeWriter};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, Weak};
@@ -7,17 +8,20 @@ use std::time::Duration;
 
 use chromiumoxide::handler::HandlerConfig;
 use futures_util::StreamExt;
+use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::failed;
+use super::bridge::{self, Commands};
 use crate::failure::Result;
 use crate::lock;
+use crate::net::errors::browser_failed as failed;
 
 const LAUNCH_LIMIT: Duration = Duration::from_secs(30);
+const PROFILE_PREFIX: &str = "wechat-scrape-browser-";
 const FLAGS: [&str; 14] = [
     "--headless=new",
     "--enable-automation",
-    "--remote-debugging-port=0",
+    "--remote-debugging-pipe",
     "--lang=zh-CN",
     "--disable-gpu",
     "--disable-quic",
@@ -43,23 +47,27 @@ pub fn kill_all() {
 
 struct Process {
     child: Child,
-    profile: tempfile::TempDir,
+    commands: Commands,
+    _profile: tempfile::TempDir,
     /// Windows ends a job's processes when its last handle closes.
     #[cfg(windows)]
     job: Option<win32job::Job>,
 }
 
 impl Process {
-    fn spawn(executable: &Path, arguments: &[String]) -> std::io::Result<Self> {
-        let profile = tempfile::Builder::new().prefix("wechat-scrape-browser-").tempdir()?;
-        let mut command = tethered(executable, profile.path())?;
-        command
+    /// Also gives the pipe on which it answers. It quits when the other one closes, as that does even if we are killed.
+    fn spawn(executable: &Path, arguments: &[String]) -> std::io::Result<(Self, PipeReader)> {
+        let profile = tempfile::Builder::new().prefix(PROFILE_PREFIX).tempdir()?;
+        let ((its_input, our_output), (our_input, its_output)) = (std::io::pipe()?, std::io::pipe()?);
+        let commands = bridge::commands_into(our_output)?;
+        let child = with_pipes(executable, profile.path(), &its_input, &its_output)?
             .args(FLAGS)
             .args(arguments)
             .arg(format!("--user-data-dir={}", profile.path().display()))
-            .arg("about:blank");
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        Ok(Self {
+            .arg("about:blank")
+            .stderr(Stdio::null())
+            .spawn()?;
+        let process = Self {
             #[cfg(windows)]
             job: win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close())
                 .ok()
@@ -67,30 +75,52 @@ impl Process {
                     job.assign_process(std::os::windows::io::AsRawHandle::as_raw_handle(&child) as isize).is_ok()
                 }),
             child,
-            profile,
-        })
+            commands,
+            _profile: profile,
+        };
+        Ok((process, our_input))
     }
 }
 
-/// Chrome quits when its debugging pipe closes. The pipe is our end of its standard input, which closes even if we are killed.
+/// Chrome wants the pipes as descriptors 3 and 4. The shell that puts them there stays to remove the profile, in a process
+/// group of its own, where a hang-up or Ctrl+C does not reach it.
 #[cfg(unix)]
-fn tethered(executable: &Path, profile: &Path) -> std::io::Result<Command> {
-    use std::os::unix::fs::MetadataExt;
+fn with_pipes(executable: &Path, profile: &Path, input: &PipeReader, output: &PipeWriter) -> std::io::Result<Command> {
+    use std::os::unix::process::CommandExt;
+    const SCRIPT: &str = r#"profile=$1; shift; "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null; rm -rf "$profile" || { sleep 1; rm -rf "$profile"; }"#;
     let mut command = Command::new("/bin/sh");
-    command
-        .args(["-c", r#"exec "$0" "$@" 3<&0 4>/dev/null </dev/null"#])
-        .arg(executable)
-        .arg("--remote-debugging-pipe");
-    // Chrome does not start as root with its sandbox on. We own the profile, so its owner is our user.
-    if profile.metadata()?.uid() == 0 {
-        command.arg("--no-sandbox");
-    }
+    command.args(["-c", SCRIPT]).arg(executable).arg(profile).process_group(0);
+    command.stdin(input.try_clone()?).stdout(output.try_clone()?);
+    // Chrome does not start as root with its sandbox on.
+    command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     Ok(command)
 }
 
-#[cfg(not(unix))]
-fn tethered(executable: &Path, _: &Path) -> std::io::Result<Command> {
-    Ok(Command::new(executable))
+/// Nothing outlives us here to remove a profile, so each launch removes those that were left a day or more ago.
+#[cfg(windows)]
+fn with_pipes(executable: &Path, _: &Path, input: &PipeReader, output: &PipeWriter) -> std::io::Result<Command> {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    for entry in std::fs::read_dir(std::env::temp_dir())?.flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(PROFILE_PREFIX) && age() > Some(Duration::from_secs(86_400))
+        {
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+    let handles = [input.as_raw_handle(), output.as_raw_handle()];
+    // SAFETY: both handles are open for as long as the pipes are borrowed.
+    if handles
+        .iter()
+        .any(|&handle| unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0)
+    {
+        return Err(std::io::Error::last_os_error());
+    }
+    let mut command = Command::new(executable);
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0] as usize, handles[1] as usize));
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    Ok(command)
 }
 
 impl Drop for Process {
@@ -98,13 +128,18 @@ impl Drop for Process {
         #[cfg(windows)]
         self.job.take();
         // Closing the pipe lets it end its helpers and leave the profile alone; it is killed if that takes long.
-        self.child.stdin.take();
+        let _ = self.commands.send(None);
         for _ in 0..100 {
             if !matches!(self.child.try_wait(), Ok(None)) {
-                break;
+                return;
             }
             std::thread::sleep(Duration::from_millis(10));
         }
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
@@ -122,29 +157,30 @@ impl Drop for Owned {
 
 pub struct Running {
     pub browser: chromiumoxide::Browser,
-    events: tokio_util::task::AbortOnDropHandle<()>,
+    events: AbortOnDropHandle<()>,
+    _bridge: AbortOnDropHandle<()>,
     process: Owned,
 }
 
 impl Running {
     pub async fn launch(executable: &Path, user_agent: &str, proxy: Option<&Url>) -> Result<Self> {
-        let process = Owned(Arc::new(Mutex::new(Some(
-            Process::spawn(executable, &arguments(user_agent, proxy)).map_err(failed)?,
-        ))));
+        let (process, replies) = Process::spawn(executable, &arguments(user_agent, proxy)).map_err(failed)?;
+        let commands = process.commands.clone();
+        let process = Owned(Arc::new(Mutex::new(Some(process))));
         lock(&LIVE).retain(|earlier| earlier.strong_count() > 0);
         lock(&LIVE).push(Arc::downgrade(&process.0));
-        let connect = async {
-            let config =
-                HandlerConfig { ignore_https_errors: false, request_intercept: true, ..HandlerConfig::default() };
-            chromiumoxide::Browser::connect_with_config(endpoint(&process).await?, config).await.map_err(failed)
-        };
+        let (address, bridge) = bridge::open(commands, replies).await.map_err(failed)?;
+        let config = HandlerConfig { ignore_https_errors: false, request_intercept: true, ..HandlerConfig::default() };
         let (browser, mut handler) =
-            tokio::time::timeout(LAUNCH_LIMIT, connect).await.map_err(|_| failed("it did not start in time"))??;
+            chromiumoxide::Browser::connect_with_config(address, config).await.map_err(failed)?;
         // Events that the protocol tables do not know arrive as errors, and are no reason to stop; a closed socket is.
         let events = tokio::spawn(async move {
             while !matches!(handler.next().await, None | Some(Err(chromiumoxide::error::CdpError::Ws(_)))) {}
         });
-        Ok(Self { browser, events: tokio_util::task::AbortOnDropHandle::new(events), process })
+        let running = Self { browser, events: AbortOnDropHandle::new(events), _bridge: bridge, process };
+        let answer = tokio::time::timeout(LAUNCH_LIMIT, running.browser.version()).await;
+        answer.map_err(|_| failed("it did not start in time"))?.map_err(|_| failed("it ended at once"))?;
+        Ok(running)
     }
 
     pub fn is_alive(&self) -> bool {
@@ -166,22 +202,4 @@ fn arguments(user_agent: &str, proxy: Option<&Url>) -> Vec<String> {
         "--no-proxy-server".to_owned(),
         format!("--host-resolver-rules={proxy_rule}MAP * ~NOTFOUND, EXCLUDE *.qq.com"),
     ]
-}
-
-/// The browser writes its port and path into the profile once it listens.
-async fn endpoint(process: &Owned) -> Result<String> {
-    loop {
-        if let Some(process) = lock(&process.0).as_mut() {
-            if let Ok(Some(status)) = process.child.try_wait() {
-                return Err(failed(format!("it ended at once, {status}")));
-            }
-            if let Some((port, path)) = std::fs::read_to_string(process.profile.path().join("DevToolsActivePort"))
-                .unwrap_or_default()
-                .split_once('\n')
-            {
-                return Ok(format!("ws://127.0.0.1:{}{}", port.trim(), path.trim()));
-            }
-        }
-        tokio::time::sleep(Duration::from_millis(15)).await;
-    }
 }

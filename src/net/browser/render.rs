@@ -10,17 +10,22 @@ use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
 use chromiumoxide::listeners::EventStream;
 use chromiumoxide::{Browser, Page};
 use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use tokio::time::{Instant, sleep, timeout};
 use url::{Position, Url};
 
-use super::failed;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use crate::net::client::Client;
+use crate::net::errors::browser_failed as failed;
+use crate::net::log::shown;
+use crate::net::sites::Site;
 use crate::wechat::link::{ARTICLE_HOST, is_challenge};
-use crate::wechat::notice;
 
 const POLL: Duration = Duration::from_millis(150);
-/// A page that keeps reloading would ask WeChat outside the pace.
-const MAX_NAVIGATIONS: usize = 5;
+/// What one page may ask of WeChat itself, each in its turn: its document, a redirect or two, and the data for its body.
+const MAX_PACED_REQUESTS: usize = 8;
+/// Scripts and styles, which come from another host.
+const MAX_OTHER_REQUESTS: usize = 150;
 
 /// -1 while the document loads, 0 while its body is empty, else a number that grows with the body.
 const PROGRESS: &str = "(() => {
@@ -35,17 +40,18 @@ const PROGRESS: &str = "(() => {
 const HTML: &str = "document.documentElement.outerHTML.slice(0, 34e6).toWellFormed()";
 
 pub struct Visit<'a> {
+    pub client: &'a Client,
     pub url: &'a Url,
-    pub cookies: Vec<(String, String)>,
+    pub cookie: &'a str,
     pub proxy: Option<Url>,
-    pub referer: &'a str,
-    pub timeout_ms: u64,
     pub wait_ms: u64,
 }
 
 impl Visit<'_> {
     /// Each visit has a private context, so no cookie is written to the profile on disk.
-    pub async fn run(&self, browser: &Browser) -> Result<String> {
+    pub async fn run(&self, browser: &Browser) -> Result<Option<String>> {
+        // The document's turn comes before the time limits start.
+        self.client.wait_turn(self.url).await;
         let visit = async {
             let address = |proxy: &Url| {
                 format!(
@@ -67,11 +73,11 @@ impl Visit<'_> {
             browser.dispose_browser_context(context).await.map_err(failed)?;
             html
         };
-        let limit = Duration::from_millis(self.timeout_ms + self.wait_ms) + Duration::from_secs(10);
+        let limit = Duration::from_millis(self.client.conduct.timeout_ms + self.wait_ms) + Duration::from_secs(10);
         timeout(limit, visit).await.map_err(|_| failed("it stopped answering"))?
     }
 
-    async fn show(&self, page: &Page) -> Result<String> {
+    async fn show(&self, page: &Page) -> Result<Option<String>> {
         if let Some(proxy) = self.proxy.as_ref().filter(|proxy| !proxy.username().is_empty()) {
             let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
             let credentials = chromiumoxide::auth::Credentials {
@@ -85,13 +91,14 @@ impl Visit<'_> {
             secure: Some(true),
             ..CookieParam::new(name, value)
         };
-        if !self.cookies.is_empty() {
-            page.execute(SetCookiesParams::new(self.cookies.iter().map(cookie).collect())).await.map_err(failed)?;
+        let cookies = self.client.cookies_for(self.url, self.cookie).0;
+        if !cookies.is_empty() {
+            page.execute(SetCookiesParams::new(cookies.iter().map(cookie).collect())).await.map_err(failed)?;
         }
         let requests = page.event_listener::<EventRequestPaused>().await.map_err(failed)?;
         let navigate = async {
             let parameters = NavigateParams {
-                referrer: crate::text::non_empty(self.referer.to_owned()),
+                referrer: crate::text::non_empty(self.client.conduct.referer.clone()),
                 ..NavigateParams::new(self.url.as_str())
             };
             // This waits for every resource, and gives up after 30 s; only an error of the page's own request counts.
@@ -102,9 +109,9 @@ impl Visit<'_> {
         };
         tokio::select! {
             biased;
-            refusal = screen(page, requests) => Err(refusal),
+            ended = screen(self.client, page, requests) => ended.map(|()| None),
             failure = navigate => Err(failure),
-            html = self.filled(page) => html,
+            html = self.filled(page) => html.map(Some),
         }
     }
 
@@ -118,7 +125,7 @@ impl Visit<'_> {
                 .result
                 .value
         };
-        let mut deadline = Instant::now() + Duration::from_millis(self.timeout_ms);
+        let mut deadline = Instant::now() + Duration::from_millis(self.client.conduct.timeout_ms);
         let (mut last, mut has_loaded) = (-1, false);
         while Instant::now() < deadline {
             sleep(POLL).await;
@@ -133,35 +140,52 @@ impl Visit<'_> {
         }
         match evaluate(HTML).await {
             Some(serde_json::Value::String(html)) if has_loaded => Ok(html),
-            _ => Err(failed(format!("the page did not load within {} ms", self.timeout_ms))),
+            _ => Err(failed(format!("the page did not load within {} ms", self.client.conduct.timeout_ms))),
         }
     }
 }
 
-/// Lets through only what the body needs from WeChat's own hosts. Returns if the page is sent to verification.
-async fn screen(page: &Page, mut requests: EventStream<EventRequestPaused>) -> Failure {
-    let mut navigations = 0;
-    while let Some(request) = requests.next().await {
+/// Lets through only what the body needs from WeChat's own hosts, at the pace. Succeeds if the page is sent to verification.
+async fn screen(client: &Client, page: &Page, mut requests: EventStream<EventRequestPaused>) -> Result<()> {
+    let (mut paced, mut others) = (0, 0);
+    let mut answers = FuturesUnordered::new();
+    loop {
+        let request = tokio::select! {
+            request = requests.next() => request.ok_or_else(|| failed("it closed the page"))?,
+            Some(()) = answers.next() => continue,
+        };
         let url = Url::parse(&request.request.url).ok().filter(|url| url.scheme() == "https");
-        let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
-        let is_wanted = match request.resource_type {
-            ResourceType::Document if url.as_ref().is_some_and(is_challenge) => return notice::refused(),
-            ResourceType::Document => {
-                navigations += 1;
-                navigations <= MAX_NAVIGATIONS && host == ARTICLE_HOST
-            }
+        let is_needed = |url: &Url| match request.resource_type {
+            ResourceType::Document => url.host_str() == Some(ARTICLE_HOST),
             ResourceType::Script | ResourceType::Stylesheet | ResourceType::Xhr | ResourceType::Fetch => {
-                host == ARTICLE_HOST || host.ends_with(".wx.qq.com")
+                Site::of(url).serves_browser
             }
             _ => false,
         };
-        // A request that the page has meanwhile dropped gives an error, which is of no interest.
-        if is_wanted {
-            let _ = page.execute(ContinueRequestParams::new(request.request_id.clone())).await;
-        } else {
-            let _ =
-                page.execute(FailRequestParams::new(request.request_id.clone(), ErrorReason::BlockedByClient)).await;
+        if request.resource_type == ResourceType::Document && url.as_ref().is_some_and(is_challenge) {
+            return Ok(());
         }
+        let is_first = paced == 0;
+        let admitted = url.filter(is_needed).filter(|url| {
+            let (count, most) = if Site::of(url).is_paced() {
+                (&mut paced, MAX_PACED_REQUESTS)
+            } else {
+                (&mut others, MAX_OTHER_REQUESTS)
+            };
+            *count += 1;
+            *count <= most
+        });
+        // A request that the page has meanwhile dropped gives an error, which is of no interest.
+        answers.push(async move {
+            let id = request.request_id.clone();
+            let Some(url) = admitted else {
+                return drop(page.execute(FailRequestParams::new(id, ErrorReason::BlockedByClient)).await);
+            };
+            if !is_first {
+                client.wait_turn(&url).await;
+            }
+            client.log.line(format_args!("browser: {} {}", request.request.method, shown(&url)));
+            drop(page.execute(ContinueRequestParams::new(id)).await);
+        });
     }
-    failed("it closed the page")
 }

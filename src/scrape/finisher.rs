@@ -1,0 +1,61 @@
+//! Gives each saved article its images and its entry in the result, and sees that the entries are true when the call ends.
+
+use futures_util::{StreamExt, stream};
+use tokio::sync::mpsc::Receiver;
+
+use super::errand::{Errand, Subject};
+use super::illustrator::Illustrator;
+use super::ledger::Mark;
+use super::outcome::SavedArticle;
+use super::report;
+use super::saver::OnDisk;
+use crate::failure::{Code, Failure};
+use crate::fetch::Fetcher;
+
+const CHECKS_AT_ONCE: usize = 16;
+
+struct Finished {
+    subject: Subject,
+    path: String,
+    article: SavedArticle,
+    has_pending_images: bool,
+}
+
+pub async fn run(errand: &Errand<'_>, fetcher: &Fetcher, mut queue: Receiver<OnDisk>) -> Vec<SavedArticle> {
+    let (mut illustrator, mut finished) = (Illustrator::new(errand, fetcher), Vec::new());
+    while let Some(mut saved) = queue.recv().await {
+        let lack = illustrator.complete(&mut saved).await;
+        let (has_pending_images, article) = (lack.pending > 0, report::article(errand, &saved, lack));
+        finished.push(Finished { subject: saved.subject, path: saved.file.path, article, has_pending_images });
+    }
+    illustrator.close().await;
+    let checked = stream::iter(finished).map(|finished| still_there(errand, finished)).buffered(CHECKS_AT_ONCE);
+    checked.collect::<Vec<_>>().await.into_iter().flatten().collect()
+}
+
+/// A long call gives the user time to move files, or to remove the folder.
+async fn still_there(
+    errand: &Errand<'_>,
+    Finished { subject, path, mut article, has_pending_images }: Finished,
+) -> Option<SavedArticle> {
+    let archive = errand.archive;
+    if archive.store.stat(&path).await.is_ok_and(|stat| stat.is_none()) {
+        let keys = [article.details.id.clone().unwrap_or_else(|| subject.key.clone())];
+        let Ok(Some(moved)) = archive.find(&keys, errand.arguments.format).await else {
+            let message = "Its file was removed while the call ran. Call again to fetch it anew.";
+            errand.fail(
+                &Subject { title: Some(article.details.title), ..subject },
+                Failure::new(Code::WriteFailed, message),
+            );
+            return None;
+        };
+        article.file.file = archive.store.display(&moved.path);
+    }
+    let mut account = errand.account();
+    if has_pending_images {
+        account.pending += 1
+    } else {
+        account.delivered.push((subject.key, Mark::Saved))
+    }
+    Some(article)
+}

@@ -1,0 +1,188 @@
+//! WeChat's embedded cards keep their content in attributes. Each becomes one short line.
+
+use scraper::ElementRef;
+use url::Url;
+
+use super::images;
+use crate::document::html::{attribute, line_of, web_address};
+use crate::document::{Block, CardKind, Content, Inline, card_line};
+use crate::text::{abridge, one_line};
+
+struct Kind {
+    tags: &'static [&'static str],
+    label: &'static str,
+    /// The attributes that describe it, in the order in which they are written.
+    details: &'static [&'static str],
+    is_media: bool,
+}
+
+const KINDS: &[Kind] = &[
+    Kind {
+        tags: &["mp-common-profile", "mpprofile"],
+        label: "公众号",
+        details: &["data-nickname", "data-signature"],
+        is_media: false,
+    },
+    Kind { tags: &["mp-common-mpaudio", "mpvoice", "audio"], label: "音频", details: &["name"], is_media: true },
+    Kind {
+        tags: &["mp-common-qqmusic", "qqmusic", "mp-common-clmusic"],
+        label: "音乐",
+        details: &["music_name", "singer"],
+        is_media: true,
+    },
+    Kind {
+        tags: &["mp-common-videosnap", "mpvideosnap"],
+        label: "视频号",
+        details: &["data-nickname", "data-desc", "data-intro"],
+        is_media: true,
+    },
+    Kind {
+        tags: &["video", "mpvideo", "mp-common-mpvideo"], label: "视频", details: &["data-title"], is_media: true
+    },
+    Kind {
+        tags: &["mp-common-miniprogram", "mp-miniprogram", "mp-weapp"],
+        label: "小程序",
+        details: &["data-miniprogram-nickname", "data-miniprogram-title"],
+        is_media: false,
+    },
+    Kind { tags: &["mp-common-vote", "mpvote"], label: "投票", details: &["data-title"], is_media: false },
+    Kind {
+        tags: &["mp-common-redpacket", "mp-redpacket"],
+        label: "红包封面",
+        details: &["data-name"],
+        is_media: false,
+    },
+    Kind {
+        tags: &["mp-common-poi", "mppoi"], label: "位置", details: &["data-name", "data-address"], is_media: false
+    },
+    Kind {
+        tags: &["mp-common-product", "mp-common-shopprofile", "mp-common-shoptag"],
+        label: "商品",
+        details: &["data-title", "data-nickname"],
+        is_media: false,
+    },
+];
+
+const ADVERT_TAGS: [&str; 4] = ["mp-common-cpsad", "mpcps", "mpcpc", "mp-sponsor-ad"];
+const MAX_DETAIL_CHARS: usize = 60;
+
+pub fn is_card(tag: &str) -> bool {
+    tag.starts_with("mp") || matches!(tag, "qqmusic" | "iframe" | "video" | "audio")
+}
+
+/// The classes of the containers that WeChat's script fills with advertising.
+pub fn is_advert(classes: &str) -> bool {
+    classes.split(' ').any(|class| {
+        matches!(
+            class,
+            "js_ad_area" | "js_ad_link" | "js_cpc_area" | "js_product_container" | "mpad_cpc" | "mpda_bottom_container"
+        )
+    })
+}
+
+pub fn advert(element: ElementRef<'_>) -> Block {
+    Block::Card(CardKind::Advert, card_line("广告", &line_of(element), None))
+}
+
+fn recording_address(id: &str) -> Option<Url> {
+    Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Medium {
+    Audio,
+    Video,
+}
+
+/// WeChat's own file addresses expire, so a video without a lasting one points to the article.
+pub fn media_card(medium: Medium, id: Option<&str>, article: Option<&Url>) -> Block {
+    let label = if medium == Medium::Audio { "音频" } else { "视频" };
+    let link = match id {
+        Some(id) if medium == Medium::Audio => recording_address(id),
+        Some(id) if !id.starts_with("wxv_") && id.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+            Url::parse(&format!("https://v.qq.com/x/page/{id}.html")).ok()
+        }
+        _ => article.cloned(),
+    };
+    Block::Card(
+        CardKind::Media,
+        card_line(label, if link.is_some() { "点此播放" } else { "" }, link.as_ref().map(Url::as_str)),
+    )
+}
+
+/// The card that `element` is, if any. Unknown `mp…` elements are wrappers and editor marks.
+pub fn read(element: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
+    let tag = element.value().name();
+    let address = |name| web_address(attribute(element, name)?, base);
+    let card = match tag {
+        _ if ADVERT_TAGS.contains(&tag) => Some(Block::Card(CardKind::Advert, card_line("广告", "", None))),
+        "iframe" => frame(element, base),
+        "mp-common-sticker" => {
+            address("data-emoji_url").map(|url| Block::paragraph(vec![Inline::new(Content::Image(images::at(url)))]))
+        }
+        _ => KINDS.iter().find(|kind| kind.tags.contains(&tag)).map(|kind| described(kind, element, base)),
+    };
+    card.into_iter().collect()
+}
+
+fn described(kind: &Kind, element: ElementRef<'_>, base: Option<&Url>) -> Block {
+    let mut details: Vec<String> = kind.details.iter().filter_map(|name| detail(element, name)).collect();
+    let name = details.first().cloned().unwrap_or_default();
+    if let Some(seconds) = attribute(element, "play_length")
+        .and_then(|length| length.parse::<u32>().ok())
+        .map(|ms| ms / 1000)
+        .filter(|&seconds| seconds > 0)
+    {
+        details.push(format!("{}:{:02}", seconds / 60, seconds % 60));
+    }
+    let link = match attribute(element, "voice_encode_fileid") {
+        Some(id) => recording_address(id),
+        None if matches!(element.value().name(), "video" | "audio") => base.cloned(),
+        None => None,
+    };
+    let role = match kind.label {
+        "公众号" => CardKind::Account { id: attribute(element, "data-id").unwrap_or_default().to_owned(), name },
+        _ if kind.is_media => CardKind::Media,
+        _ => CardKind::Other,
+    };
+    Block::Card(role, card_line(kind.label, &details.join(" · "), link.as_ref().map(Url::as_str)))
+}
+
+/// Some details are escaped a second time, or percent-encoded.
+fn detail(element: ElementRef<'_>, name: &str) -> Option<String> {
+    let value = htmlize::unescape_attribute(attribute(element, name)?);
+    let is_encoded = value.is_ascii() && !value.contains(' ');
+    let decoded = percent_encoding::percent_decode_str(&value).decode_utf8().ok().filter(|_| is_encoded);
+    Some(abridge(&one_line(decoded.as_deref().unwrap_or(&value)), MAX_DETAIL_CHARS))
+}
+
+pub fn frame(element: ElementRef<'_>, base: Option<&Url>) -> Option<Block> {
+    let classes = attribute(element, "class").unwrap_or_default();
+    let source = ["data-src", "src"].iter().find_map(|name| web_address(attribute(element, name)?, base));
+    let video_id = source.as_ref().and_then(|url| url.query_pairs().find(|(name, _)| name == "vid")).map(|(_, id)| id);
+    if classes.contains("vote") {
+        Some(Block::Card(CardKind::Other, card_line("投票", "", None)))
+    } else if classes.contains("video_iframe") || video_id.is_some() {
+        Some(media_card(Medium::Video, attribute(element, "data-mpvid").or(video_id.as_deref()), base))
+    } else {
+        source.map(|url| Block::Card(CardKind::Other, card_line("嵌入页面", "", Some(url.as_str()))))
+    }
+}
+
+/// A link into a mini program has no address, so its name follows the text.
+pub fn link_note(anchor: ElementRef<'_>) -> Option<String> {
+    let name = detail(anchor, "data-miniprogram-nickname")?;
+    anchor.text().any(|text| !text.trim().is_empty()).then(|| format!("（小程序：{name}）"))
+}
+
+/// WeChat's quotation card names its source in attributes, unless the page has already written it out.
+pub fn quote_source(quote: ElementRef<'_>) -> Option<Block> {
+    let source: Vec<String> =
+        ["data-author-name", "data-source-title"].iter().filter_map(|name| detail(quote, name)).collect();
+    let last = source.last()?;
+    if quote.text().any(|text| text.contains(last.as_str())) {
+        return None;
+    }
+    let link = attribute(quote, "data-url").and_then(|address| web_address(address, None));
+    Some(Block::paragraph(vec![Inline::text("—— "), Inline::link(source.join(" · "), link.as_ref().map(Url::as_str))]))
+}

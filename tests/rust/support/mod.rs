@@ -1,0 +1,4 @@
+pub mod memory;
+pub mod pages;
+pub mod properties;
+pub mod world;
