@@ -86,9 +86,18 @@ pub fn is_cjk(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
-/// `char::is_alphanumeric`, without its table search for Chinese.
+/// `char::is_alphabetic`, without its table search for Chinese and its commonest signs.
+pub fn is_letter(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}') || (!is_chinese_sign(c) && c.is_alphabetic())
+}
+
+/// `char::is_alphanumeric`, likewise.
 pub fn is_letter_or_digit(c: char) -> bool {
-    matches!(c, '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric()
+    matches!(c, '\u{4e00}'..='\u{9fff}') || (!is_chinese_sign(c) && c.is_alphanumeric())
+}
+
+fn is_chinese_sign(c: char) -> bool {
+    matches!(c, '、' | '。' | '〈'..='】' | '！'..='／' | '：'..='？' | '‘'..='”')
 }
 
 /// The places of the ASCII punctuation. Chinese text has next to none, so eight bytes are passed at a time.

@@ -50,6 +50,11 @@ test('a page of links keeps them, and a page of scripts says that it needs a bro
   assert.equal((await extract('<div id="app"></div><script src="app.js"></script>')).needsBrowser, true)
 })
 
+test('signs that need entities come through', async () => {
+  const page = await extract(`<title>甲 &amp; 乙 &amp;lt;</title><p>${PROSE.repeat(9)}a &lt;b&gt; &amp;amp; c</p>`)
+  assert.deepEqual([page.title, page.text.slice(-13)], ['甲 & 乙 &lt;', 'a <b> &amp; c'])
+})
+
 test('a page of unclosed wrappers keeps its text', async () => {
   assert.equal((await extract(`<div><p>${PROSE}</p>`.repeat(300))).text.split(PROSE).length, 301)
 })

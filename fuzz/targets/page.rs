@@ -1,13 +1,13 @@
 #![no_main]
 
-use wechat_scrape::document::promo::{Filter, Owner, Patterns};
 use wechat_scrape::document::{Format, html};
-use wechat_scrape::wechat::page;
+use wechat_scrape::wechat::promo::{Filter, Owner, Patterns};
+use wechat_scrape::wechat::{markup, page};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = page::read(bytes, None);
     if let Ok(dom) = html::parse(&String::from_utf8_lossy(bytes)) {
-        let mut blocks = html::read(dom.root_element(), None);
+        let mut blocks = markup::read(dom.root_element(), None);
         Format::Text.write(&blocks);
         Filter { max_chars: 200, patterns: Patterns::default() }.apply(&mut blocks, Owner::default());
         Format::Markdown.write(&blocks);

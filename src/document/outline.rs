@@ -2,6 +2,7 @@
 
 use super::{Block, Content, Inline, Look, Marks, text_of};
 use crate::regex;
+use crate::text::is_letter;
 
 const MAX_HEADING_CHARS: usize = 40;
 /// More lines in a row than this, all set apart, are a poem or a poster.
@@ -80,8 +81,7 @@ fn body_size(blocks: &[Block]) -> u8 {
 fn prominence(inlines: &[Inline], look: Look, body_size: u8) -> Option<Prominence> {
     let is_plain =
         |inline: &Inline| inline.link.is_none() && matches!(inline.content, Content::Text(_) | Content::Code(_));
-    let bold =
-        inlines.iter().all(|inline| inline.marks.has(Marks::BOLD) || !inline.as_str().chars().any(char::is_alphabetic));
+    let bold = inlines.iter().all(|inline| inline.marks.has(Marks::BOLD) || !inline.as_str().chars().any(is_letter));
     let larger_by = i16::from(look.size) - i16::from(body_size);
     if !(bold || larger_by >= 3) || larger_by < 0 || !inlines.iter().all(is_plain) {
         return None;
@@ -90,7 +90,7 @@ fn prominence(inlines: &[Inline], look: Look, body_size: u8) -> Option<Prominenc
     if text.chars().count() > MAX_HEADING_CHARS
         || text.ends_with(['。', '，', ',', '；', ';', '、', '.', '…'])
         || text.contains('。')
-        || !text.chars().any(char::is_alphabetic)
+        || !text.chars().any(is_letter)
     {
         return None;
     }

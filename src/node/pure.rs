@@ -37,21 +37,37 @@ fn read<T: Declarable + Default>(json: &str) -> Result<T> {
 /// Classifies a WeChat page and converts it. The article's body is the reply's `text`.
 #[napi(catch_unwind, ts_return_type = "Promise<Reply>")]
 pub fn convert<'env>(env: &'env Env, page: &[u8], options: String) -> napi::Result<Object<'env>> {
-    // Copying a page takes half as long as converting it. The work starts on the one script that it usually needs,
-    // and the rest is copied meanwhile.
-    let page = within_limit(page);
-    let script = page.clone().map(|page| page::data_script(page).map(<[u8]>::to_vec));
-    let whole: Arc<OnceLock<Vec<u8>>> = Arc::default();
-    let copy = Arc::clone(&whole);
+    // Waking a thread and copying a page each take a good part of a conversion. So the thread is woken first, starts on
+    // the one script that it usually needs, and has the rest copied for it meanwhile.
+    let (page, parts) = (within_limit(page), Arc::<Parts>::default());
+    let (size_check, copy) = (page.clone().map(drop), Arc::clone(&parts));
     let promise = answer(env, move || {
-        let classify = |url: Option<&url::Url>| page::read_in_parts(script?.as_deref(), &|| whole.wait(), url);
+        let classify = |url: Option<&url::Url>| {
+            size_check.and_then(|()| {
+                page::read_in_parts(soon(&parts.script).as_deref(), &|| soon(&parts.whole).as_slice(), url)
+            })
+        };
         let converted = read(&options).and_then(|options| convert::convert(classify, &options));
         Reply::with_text(converted, |value| {
             if let Converted::Article(article) = value { Some(&mut article.body) } else { None }
         })
     });
-    copy.get_or_init(|| page.unwrap_or_default().to_vec());
+    let page = page.unwrap_or_default();
+    copy.script.get_or_init(|| page::data_script(page).map(<[u8]>::to_vec));
+    copy.whole.get_or_init(|| page.to_vec());
     promise
+}
+
+#[derive(Default)]
+struct Parts {
+    script: OnceLock<Option<Vec<u8>>>,
+    whole: OnceLock<Vec<u8>>,
+}
+
+/// Waits for what the main thread is already at work on. Going to sleep for it would take longer than it does.
+fn soon<T>(part: &OnceLock<T>) -> &T {
+    (0..500).take_while(|_| part.get().is_none()).for_each(|_| std::thread::yield_now());
+    part.wait()
 }
 
 /// The main content of any page, as the reply's `text`.

@@ -98,6 +98,19 @@ pub fn strip(dom: &Html) -> String {
     stripper.out
 }
 
+/// Readability's parser takes quadratic time on a text of entities, so it gets none: characters that Unicode keeps for
+/// internal use stand in for `&` and `<`.
+const STAND_INS: [(char, char, &str); 2] = [('&', '\u{fdd0}', "&amp;"), ('<', '\u{fdd1}', "&lt;")];
+
+fn stand_in(c: char) -> char {
+    STAND_INS.iter().find(|(sign, ..)| *sign == c).map_or(c, |(_, stand_in, _)| *stand_in)
+}
+
+/// Undoes the stand-ins in what [`strip`] wrote, or in any part of it.
+pub fn restore(markup: &str) -> String {
+    STAND_INS.iter().fold(markup.to_owned(), |markup, (_, stand_in, entity)| markup.replace(*stand_in, entity))
+}
+
 struct Stripper {
     /// Bytes of running text in each element: text outside links, in runs long enough to be sentences.
     prose: HashMap<NodeId, usize>,
@@ -202,7 +215,7 @@ impl Stripper {
     fn write_children(&mut self, element: ElementRef<'_>, is_literal: bool, depth: usize) {
         for child in element.children() {
             match (child.value(), ElementRef::wrap(child)) {
-                (Node::Text(text), _) => self.out.push_str(&htmlize::escape_text(&**text)),
+                (Node::Text(text), _) => self.out.extend(text.chars().map(stand_in)),
                 (_, Some(child)) => self.write(child, is_literal, depth + 1),
                 _ => {}
             }

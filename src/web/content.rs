@@ -41,10 +41,15 @@ pub fn extract(bytes: &[u8], url: Option<&Url>, content_type: Option<&str>) -> R
     let config = Config { keep_classes: true, disable_json_ld: true, ..Config::default() };
     let article =
         Readability::new(cleaned.as_str(), None, Some(config)).ok().and_then(|mut reader| reader.parse().ok());
-    let read = |markup: &str| html::parse(markup).map(|dom| html::read(dom.root_element(), base, &dialect));
+    let read =
+        |markup: &str| html::parse(&clutter::restore(markup)).map(|dom| html::read(dom.root_element(), base, &dialect));
     let mut blocks = article.as_ref().map(|article| read(&article.content)).transpose()?.unwrap_or_default();
-    let title =
-        article.as_ref().and_then(|article| non_empty(one_line(&article.title))).unwrap_or_else(|| page.title());
+    let title = article
+        .as_ref()
+        .and_then(|article| {
+            non_empty(one_line(&htmlize::unescape(clutter::restore(&htmlize::escape_text(&article.title)))))
+        })
+        .unwrap_or_else(|| page.title());
     let size = |blocks: &[Block]| plain::unwrapped(blocks).len();
     let mut text_bytes = size(&blocks);
     if text_bytes >= MIN_ARTICLE_BYTES {

@@ -7,7 +7,7 @@ mod facts;
 mod images;
 pub mod link;
 pub mod list;
-mod markup;
+pub mod markup;
 pub mod notice;
 pub mod page;
 pub mod paste;

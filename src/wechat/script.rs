@@ -9,6 +9,15 @@ const MAX_DEPTH: u8 = 48;
 /// A hundred times what a real page holds.
 const MAX_VALUES: usize = 1_000_000;
 
+const IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'a'..=b'z' | b'_' | b'A'..=b'Z' | b'0'..=b'9' | b'$' | b'.' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 /// Strings stay as they were written until they are asked for: most never are.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub enum Value<'a> {
@@ -101,11 +110,7 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self) -> &'a str {
         let start = self.at;
-        self.at += self
-            .rest()
-            .iter()
-            .take_while(|byte| matches!(byte, b'a'..=b'z' | b'_' | b'A'..=b'Z' | b'0'..=b'9' | b'$' | b'.' | b'-'))
-            .count();
+        self.at += self.rest().iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
         &self.source[start..self.at]
     }
 
@@ -210,6 +215,14 @@ fn unescape(raw: &str) -> Cow<'_, str> {
             continue;
         }
         text.push_str(&raw[done..at]);
+        // Nearly all are of this kind, and a body has thousands.
+        if let [_, b'x', high @ b'0'..=b'7', low, ..] = raw.as_bytes()[at..]
+            && let Some(low) = char::from(low).to_digit(16)
+        {
+            text.push(char::from((high - b'0') << 4 | low as u8));
+            done = at + 4;
+            continue;
+        }
         let Some(kind) = raw[at + 1..].chars().next() else { return text.into() };
         let (code, length) = match kind {
             'x' if let Some(code) = hex(at + 2, 2) => (code, 4),

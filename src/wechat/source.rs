@@ -141,9 +141,15 @@ impl<'a> Source<'a> {
 
     /// The `content` or else the text of the first match that has any, before the body.
     pub fn in_head(&self, selector: &Selector) -> Option<String> {
-        let head = self
-            .head
-            .get_or_init(|| html::parse(&self.text()[..self.text().len() - self.body().map_or(0, str::len)]).ok());
+        let head = self.head.get_or_init(|| {
+            let (mut markup, mut from, end) = (String::new(), 0, self.text().len() - self.body().map_or(0, str::len));
+            // Scripts are most of it, and hold nothing that a selector finds.
+            for script in self.scripts().iter().take_while(|script| script.end <= end) {
+                markup.extend([&self.text()[from..script.start], "<script>"]);
+                from = script.end;
+            }
+            html::parse(&(markup + &self.text()[from..end])).ok()
+        });
         head.as_ref()?.select(selector).find_map(|element| {
             non_empty(html::attribute(element, "content").map_or_else(|| html::line_of(element), one_line))
         })

@@ -106,6 +106,7 @@ export const TRIALS = {
     'read',
     n => extract(`<div><p>${PROSE}</p>`.repeat(900) + `<p>${PROSE}</p>`.repeat(2000 * n)),
   ],
+  'web page: a paragraph of entities': ['read', n => extract(`<p>${'&amp;&lt;&'.repeat(40_000 * n)}`)],
   'web page: nested tables': ['error', n => served('web_table', '<table><tr><td>'.repeat(10_000 * n))],
   'HTML: a paragraph of entities': ['read', n => article(`<p>${'&amp;&lt;&#20013;&nbsp;&notit;&'.repeat(15_000 * n)}`)],
   'HTML: one long entity name': ['read', n => article(`<p>&${'a'.repeat(400_000 * n)}`)],

@@ -26,10 +26,11 @@ const MAX_NODES: usize = 1_000_000;
 const MAX_WORK: usize = 100_000_000;
 const MAX_ATTRIBUTES: usize = 128;
 const TAGS_BETWEEN_CHECKS: usize = 64;
+const BARE_RUN: &str = "<span leaf=\"\">";
 
 /// Parses a whole page, or a piece of one.
 pub fn parse(html: &str) -> Result<Html> {
-    Ok(Scanner::new(html).run(false)?.0)
+    Ok(Scanner { shared: Some(StrTendril::from_slice(html)), ..Scanner::new(html) }.run(false)?.0)
 }
 
 /// Parses the element that `html` starts with and ignores the rest. Also tells whether its end tag came.
@@ -39,6 +40,8 @@ pub fn parse_element(html: &str) -> Result<(Html, bool)> {
 
 struct Scanner<'a> {
     html: &'a str,
+    /// One copy of a page that is read to its end, which its texts and attribute values then share.
+    shared: Option<StrTendril>,
     at: usize,
     builder: TreeBuilder<NodeId, HtmlTreeSink>,
     tags: usize,
@@ -60,7 +63,7 @@ impl<'a> Scanner<'a> {
         // As a srcdoc, a page needs no doctype to stay out of quirks mode.
         let options = TreeBuilderOpts { iframe_srcdoc: true, ..TreeBuilderOpts::default() };
         let builder = TreeBuilder::new(HtmlTreeSink::new(Html::new_document()), options);
-        Self { html, at: 0, builder, tags: 0, work: 0 }
+        Self { html, shared: None, at: 0, builder, tags: 0, work: 0 }
     }
 
     fn run(mut self, first_element_only: bool) -> Result<(Html, bool)> {
@@ -128,6 +131,14 @@ impl<'a> Scanner<'a> {
                 self.text_until(self.html.len(), true);
                 return None;
             };
+            if let Some(length) = self.bare_run(open) {
+                self.text_until(open, true);
+                self.at += BARE_RUN.len();
+                self.text_until(self.at + length, true);
+                self.at += "</span>".len();
+                from = self.at;
+                continue;
+            }
             let is_end = self.byte(open + 1) == Some(b'/');
             let name_at = open + 1 + usize::from(is_end);
             if self.byte(name_at).is_some_and(|byte| byte.is_ascii_alphabetic()) {
@@ -159,6 +170,16 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The length of the text, if a span that holds only text and changes nothing starts at `open`. Editors wrap every run
+    /// in one, so these are half of a body's elements, and the tree needs none of them.
+    fn bare_run(&self, open: usize) -> Option<usize> {
+        let inside = self.html[open..].strip_prefix(BARE_RUN)?;
+        let length = memchr(b'<', inside.as_bytes()).filter(|&length| inside[length..].starts_with("</span>"))?;
+        // White space is the one text that depends on having an element around it, and in SVG a span ends the drawing.
+        let is_plain = !inside[..length].trim_start().is_empty() && !inside.starts_with('\n');
+        (is_plain && !self.builder.adjusted_current_node_present_but_not_in_html_namespace()).then_some(length)
+    }
+
     /// Reads a tag from its name on; none if the page ends inside it.
     fn tag(&mut self, kind: TagKind) -> Option<Tag> {
         let name = atom(self.take_until(ends_name));
@@ -180,10 +201,16 @@ impl<'a> Scanner<'a> {
                     } else {
                         htmlize::unescape_attribute(value)
                     };
-                    tag.attrs.push(Attribute { name, value: StrTendril::from_slice(&value) });
+                    tag.attrs.push(Attribute { name, value: self.tendril(&value) });
                 }
             }
         }
+    }
+
+    fn tendril(&self, text: &str) -> StrTendril {
+        let offset = text.as_ptr().addr().wrapping_sub(self.html.as_ptr().addr());
+        let part = |shared: &StrTendril| shared.try_subtendril(offset.try_into().ok()?, text.len() as u32).ok();
+        self.shared.as_ref().and_then(part).unwrap_or_else(|| StrTendril::from_slice(text))
     }
 
     fn attribute(&mut self) -> Option<(&'a str, &'a str)> {
@@ -229,7 +256,7 @@ impl<'a> Scanner<'a> {
             text = htmlize::unescape(text);
         }
         if !text.is_empty() {
-            let _ = self.builder.process_token(Token::CharacterTokens(StrTendril::from_slice(&text)), 1);
+            let _ = self.builder.process_token(Token::CharacterTokens(self.tendril(&text)), 1);
         }
     }
 }

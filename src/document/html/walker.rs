@@ -11,7 +11,7 @@ use super::flow::Flow;
 use super::style::{Display, FontSize, Style};
 use super::{attribute, code, formulas, images, table, web_address};
 use crate::document::{Block, Content, Inline, Marks, text_of};
-use crate::text::one_line;
+use crate::text::{is_letter, one_line};
 
 /// Lists, quotations and tables nested deeper are read as plain blocks: each level indents every line below it.
 const MAX_NESTING: u8 = 12;
@@ -327,8 +327,8 @@ fn heading(level: u8, blocks: Vec<Block>) -> Vec<Block> {
 /// In a flex row, a number or bullet in a box of its own stands on the same line as the text after it.
 fn join_marker(blocks: &mut Vec<Block>, first: usize) {
     if let [Block::Paragraph(marker, _), Block::Paragraph(text, _), ..] = &mut blocks[first..]
-        && matches!(&marker[..], [Inline { content: Content::Text(sign), .. }] if sign.chars().count() <= 4 && !sign.chars().any(char::is_alphabetic))
-        && text.first().is_some_and(|start| start.as_str().chars().any(char::is_alphabetic))
+        && matches!(&marker[..], [Inline { content: Content::Text(sign), .. }] if sign.chars().count() <= 4 && !sign.chars().any(is_letter))
+        && text.first().is_some_and(|start| start.as_str().chars().any(is_letter))
     {
         text.splice(0..0, marker.drain(..).chain([Inline::text(" ")]));
         blocks.remove(first);

@@ -31,9 +31,15 @@ const SIMPLIFIED: &str = "關关註注點点擊击藍蓝掃扫碼码維维長长
 
 /// Lower case, simplified, and without the spaces that spread a Chinese title out.
 fn normalise(text: &str) -> String {
-    static PAIRS: LazyLock<foldhash::HashMap<char, char>> =
-        LazyLock::new(|| SIMPLIFIED.chars().step_by(2).zip(SIMPLIFIED.chars().skip(1).step_by(2)).collect());
-    let simplify = |c: char| PAIRS.get(&c).copied().unwrap_or(c.to_ascii_lowercase());
+    const FIRST: usize = 0x4e00;
+    static TWINS: LazyLock<Vec<char>> = LazyLock::new(|| {
+        let mut twins: Vec<char> = ('\u{4e00}'..='\u{9fff}').collect();
+        let pairs = SIMPLIFIED.chars().step_by(2).zip(SIMPLIFIED.chars().skip(1).step_by(2));
+        pairs.for_each(|(traditional, simplified)| twins[traditional as usize - FIRST] = simplified);
+        twins
+    });
+    let twins = &**TWINS;
+    let simplify = |c: char| twins.get((c as usize).wrapping_sub(FIRST)).copied().unwrap_or(c.to_ascii_lowercase());
     text.chars().filter(|c| !matches!(c, '《'..='】' | '“' | '”' | '"' | '{' | '}' | '[' | ']')).map(simplify).collect()
 }
 
@@ -107,7 +113,9 @@ fn is_credit(bare: &str) -> bool {
         "author",
         "copyright",
     ];
-    STARTS.iter().any(|start| bare.starts_with(start))
+    STARTS
+        .iter()
+        .any(|start| start.as_bytes().first_chunk::<2>() == bare.as_bytes().first_chunk() && bare.starts_with(start))
 }
 
 fn heading(bare: &str) -> Option<Wording> {
