@@ -49,6 +49,7 @@ function compileScripts() {
     bundle: true,
     platform: 'node',
     packages: 'external',
+    minifyWhitespace: true,
     define: { 'import.meta.url': '__filename' },
   })
   for (const bundled of ['bin.js', 'bin.d.ts', 'mcp.js', 'mcp.d.ts', 'cli'])
@@ -90,6 +91,7 @@ const tasks = {
     for (const manifest of ['Cargo.toml', 'fuzz/Cargo.toml'])
       run('cargo', ['fmt', '--check', '--manifest-path', manifest])
     run('cargo', ['clippy', '--all-targets', '--locked', '--', '-D', 'warnings'])
+    run('cargo', ['clippy', '--no-default-features', '--locked', '--', '-D', 'warnings'])
     tool('oxlint', 'oxlint', ['--deny-warnings'])
     tool('prettier', 'prettier', ['--check', '--log-level=warn', '**/*.{ts,mjs}'])
     tool('typescript', 'tsc', ['--noEmit'])

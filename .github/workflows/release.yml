@@ -1,4 +1,4 @@
-# A tag `v…` builds every platform's binary on a machine of that kind, smoke-tests it there, and publishes.
+# A tag `v…` builds every platform's binary on a machine of that kind, checks it there, and publishes.
 name: release
 
 on:
@@ -23,9 +23,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # Linux builds in a container: an old Debian for an old glibc, Alpine for musl.
-          - { target: x86_64-unknown-linux-gnu, os: ubuntu-24.04, image: 'node:20-bullseye' }
-          - { target: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm, image: 'node:20-bullseye' }
+          # Linux builds in a container: AlmaLinux 8 for glibc 2.28, on which Node is built too, and Alpine for musl.
+          - { target: x86_64-unknown-linux-gnu, os: ubuntu-24.04, image: 'almalinux:8' }
+          - { target: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm, image: 'almalinux:8' }
           - { target: x86_64-unknown-linux-musl, os: ubuntu-24.04, image: 'node:20-alpine' }
           - { target: aarch64-unknown-linux-musl, os: ubuntu-24.04-arm, image: 'node:20-alpine' }
           - { target: x86_64-apple-darwin, os: macos-15-intel }
@@ -52,7 +52,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: '*.node'
+          path: |
+            *.node
+            *.tgz
           if-no-files-found: error
 
   publish:
@@ -60,7 +62,7 @@ jobs:
     needs: [verify, build]
     runs-on: ubuntu-24.04
     permissions:
-      contents: read
+      contents: write
       id-token: write
     steps:
       - uses: actions/checkout@v5
@@ -68,11 +70,17 @@ jobs:
         with: { node-version: 22 }
       - uses: actions/download-artifact@v5
         with: { path: artifacts }
+      - name: Attach a tarball for each platform to the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          test "v$(node -p "require('./package.json').version")" = "$GITHUB_REF_NAME"
+          gh release view "$GITHUB_REF_NAME" >/dev/null || gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md
+          gh release upload "$GITHUB_REF_NAME" artifacts/*/*.tgz --clobber
       - name: Publish the platform packages, then the one that depends on them
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          test "v$(node -p "require('./package.json').version")" = "$GITHUB_REF_NAME"
           npm config set "$(npm config get registry | sed 's/^https://'):_authToken" "$NPM_TOKEN"
           npm ci --ignore-scripts
           sh scripts/release-layout.sh
