@@ -2,17 +2,16 @@
 import assert from 'node:assert/strict'
 import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import http from 'node:http'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { json } from 'node:stream/consumers'
 import { test } from 'node:test'
 import { promisify } from 'node:util'
 import { gunzipSync } from 'node:zlib'
 import { ROOT, UNPACED, UNPACED_FLAGS } from '../support/doors.mjs'
-import { imageLink, png, post, PROSE, shortLink } from '../support/pages.mjs'
+import { album, ALBUM, imageLink, png, post, PROSE, range, shortLink } from '../support/pages.mjs'
 import { articlesIn, readArticle, scratch } from '../support/scratch.mjs'
-import { listen, standIn } from '../support/stand-in.mjs'
+import { standIn } from '../support/stand-in.mjs'
+import { scriptedModel } from './model.mjs'
 
 function run(command, args, cwd, env) {
   const running = promisify(execFile)(command, args, { cwd, env: { ...process.env, ...env }, timeout: 240_000 })
@@ -31,30 +30,15 @@ const page = corpus
 const answer = ({ url }) =>
   ({ 'mmbiz.qpic.cn': png(url.pathname), 'example.com': `<title>页</title><p>${PROSE}</p>` })[url.host] ?? page
 
-/** One turn in which the model makes `calls`, one a step. `rows` is the user's patch. */
-async function turn(rows, calls) {
-  const steps = []
-  const model = http.createServer(async (request, response) => {
-    const asked = await json(request)
-    // Requests without tools, such as for the session's title, are not steps.
-    const call = asked.tools?.length > 0 && calls[steps.push(asked) - 1]
-    const delta = call
-      ? {
-          tool_calls: [
-            {
-              index: 0,
-              id: `call${steps.length}`,
-              type: 'function',
-              function: { name: call[0], arguments: JSON.stringify(call[1]) },
-            },
-          ],
-        }
-      : { content: 'done' }
-    const event = JSON.stringify({ choices: [{ index: 0, delta, finish_reason: call ? 'tool_calls' : 'stop' }] })
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`data: ${event}\n\ndata: [DONE]\n\n`)
-  })
+const release = (await run('dsh', ['--version'], ROOT, { DSH_HOME: scratch() })).stdout.trim()
+// That release's wheel lacks a package that its own profile names.
+const MENDING = release.startsWith('0.1.5') ? [{ id: 'session-title-llm', disabled: true }] : []
+
+/** One turn. `script` is the model's calls, one a step, or a function of the results so far. `rows` is the user's patch. */
+async function turn(rows, script, serving = answer) {
+  const model = await scriptedModel(Array.isArray(script) ? results => script[results.length] : script)
   // Not in the temporary folder, which the sandbox always lets a process write.
-  const [home, workspace, address] = [scratch(), scratch(homedir()), await listen(model)]
+  const [home, workspace, address] = [scratch(), scratch(homedir()), model.address]
   const env = {
     DSH_HOME: home,
     DSH_AGENTS_HOME: join(home, 'agents'),
@@ -64,23 +48,18 @@ async function turn(rows, calls) {
     DEEPSEEK_SEARCH_BASE_URL: address,
   }
   await run('dsh', ['plugin', '--profile', 'headless', 'add', tarball], workspace, env)
-  if (rows) writeFileSync(join(home, 'profiles/headless/cordis.patch.yml'), JSON.stringify(rows))
-  site.serve(answer)
-  await run('dsh', ['--profile', 'headless', 'Save the article.'], workspace, { ...env, ...site.env })
-  const { messages, tools } = steps.at(-1)
-  return {
-    workspace,
-    prompt: messages[0].content,
-    tools: tools.map(tool => tool.function.name),
-    results: messages.filter(({ role }) => role === 'tool').map(({ content }) => content),
-  }
+  writeFileSync(join(home, 'profiles/headless/cordis.patch.yml'), JSON.stringify([...rows, ...MENDING]))
+  site.serve(serving)
+  await run('dsh', ['--profile', 'headless', 'Save the article.'], workspace, { ...env, ...site.env, HOME: scratch() })
+  const last = model.steps.at(-1)
+  return { workspace, ...last, notices: last.notices.slice(model.steps[0].notices.length) }
 }
 
 const SCRAPE = ['wechat_scrape', { url: shortLink(1) }]
 const row = config => ({ id: 'wechat-scrape', name: 'dsh-ab-wechat-scrape', config: { ...UNPACED, ...config } })
 
 test('a bare add saves an article into the workspace, and costs one tool', async () => {
-  const { workspace, prompt, tools, results } = await turn(undefined, [SCRAPE])
+  const { workspace, prompt, tools, results } = await turn([], [SCRAPE])
   const [name] = articlesIn(join(workspace, 'wechat-articles'))
   assert.ok(results[0].includes(join(workspace, 'wechat-articles', name)), results[0])
   assert.deepEqual([prompt.includes('Use wechat_scrape'), tools.includes('read_url')], [true, false])
@@ -111,12 +90,58 @@ test('a folder outside the workspace is refused before any request', async () =>
   assert.deepEqual([site.requests, readdirSync(outputDir)], [[], []])
 })
 
+test('an album of 100 is saved to its end, with its images, by following next, and the host never objects', async () => {
+  const special = Object.fromEntries(
+    range(100).map(mid => [mid, post({ mid, body: `<p>${PROSE}</p><img data-src="${imageLink(mid)}">` })]),
+  )
+  const whole = album(range(100), { special })
+  const follow = results => {
+    const next = /next: "(.*?)"/.exec(results.at(-1))?.[1]
+    return (next || results.length === 0) && ['wechat_scrape', { url: ALBUM, brief: true, next }]
+  }
+  const serving = request => (request.url.host === 'mmbiz.qpic.cn' ? png(request.url.pathname) : whole(request))
+  const { workspace, results, notices } = await turn([{ insert: [row({ saveImages: true })] }], follow, serving)
+  const folder = join(workspace, 'wechat-articles')
+  assert.deepEqual(
+    [results.length, articlesIn(folder).length, readdirSync(join(folder, 'images')).length],
+    [10, 100, 100],
+    results[0],
+  )
+  assert.deepEqual(notices, [])
+})
+
+test("a user's row that fails at load is reported by its field, and nothing is served in its place", async () => {
+  for (const [config, field] of [
+    [{ maxArticles: 0 }, /maxArticles/],
+    [{ proxy: 'ftp://x' }, /proxy must look/],
+  ]) {
+    // Up to 0.1.5 the host itself does not start.
+    const { results, stderr } = await turn([{ insert: [row({ outputDir: 'mine', ...config })] }], [SCRAPE]).catch(
+      error => error,
+    )
+    assert.match(results?.[0] ?? stderr, field)
+    assert.deepEqual(site.requests, [])
+  }
+})
+
+test("the peer range admits this host's tools under npm's rules", async () => {
+  // Not every release is on npm, and its name and version are all that npm goes by.
+  const [project, tools] = [scratch(), scratch()]
+  writeFileSync(join(tools, 'package.json'), JSON.stringify({ name: '@deepseek-ai/dsh-tools', version: release }))
+  writeFileSync(join(project, 'package.json'), '{}')
+  await run('npm', ['install', '--ignore-scripts', tools, tarball], project)
+  assert.ok((await run('npm', ['ls', '@deepseek-ai/dsh-tools'], project)).stdout.includes(`${release} deduped`))
+})
+
 test('installed by npm, the command runs the main job and the library loads, with no dsh', async () => {
   const project = scratch()
   writeFileSync(join(project, 'package.json'), '{}')
   await run('npm', ['install', tarball], project)
   site.serve(answer)
-  await run(join(project, 'node_modules/.bin/wechat-scrape'), [shortLink(1), ...UNPACED_FLAGS], project, site.env)
+  await run(join(project, 'node_modules/.bin/wechat-scrape'), [shortLink(1), ...UNPACED_FLAGS], project, {
+    ...site.env,
+    HOME: scratch(),
+  })
   const { stdout } = await run(
     process.execPath,
     [
