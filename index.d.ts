@@ -14,7 +14,7 @@ export declare class Scraper {
   constructor(setup: string)
   get outputDir(): string
   get cookieCredential(): string
-  /** `on_progress` gets each event as JSON, and must not throw. */
+  /** `on_progress` gets each event as JSON, and must not throw. An empty text comes last, so that no event comes after the reply. */
   scrape(request: string, folder: string | HostFolder, cancellation: Cancellation, credential?: string | undefined | null, onProgress?: (((arg: string) => void)) | undefined | null): Promise<Reply>
   /** Closes the browser, if one is open. */
   close(): void

@@ -1,6 +1,5 @@
 /** The scraper and the web tools as JavaScript objects. */
 import { setMaxListeners } from 'node:events'
-import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import type * as Native from '../index.js'
 import { cancellable, constructed, MissingAddonError } from './addon.js'
@@ -18,15 +17,6 @@ export interface HostOptions extends CallOptions {
   credential?: (name: string) => Promise<string | undefined>
 }
 
-function home(): string | undefined {
-  try {
-    return homedir() || undefined
-  } catch {
-    // A container's user may have none.
-    return undefined
-  }
-}
-
 /** Lower case first, as dsh reads them. */
 function environment(): Environment {
   const read = (name: string): string => process.env[name] || process.env[name.toUpperCase()] || ''
@@ -36,7 +26,6 @@ function environment(): Environment {
     allProxy: read('all_proxy'),
     noProxy: read('no_proxy'),
     extraCaCerts: read('NODE_EXTRA_CA_CERTS'),
-    home: home(),
   }
 }
 
@@ -64,7 +53,8 @@ abstract class Service<Own extends Core> {
 
   protected async folder({ openFolder }: HostOptions): Promise<string | Native.HostFolder | undefined> {
     // No shell stands between a configuration file and us to expand `~`.
-    const path = this.core.outputDir.trim().replace(/^~(?=$|[\\/])/, homedir)
+    const typed = this.core.outputDir.trim()
+    const path = /^~($|[\\/])/.test(typed) ? (await import('node:os')).homedir() + typed.slice(1) : typed
     return openFolder ? openFolder(path) : resolve(path)
   }
 
@@ -95,12 +85,9 @@ export class ScraperService<Value> extends Service<Native.Scraper> {
     const [folder, name] = [await this.folder(options), this.core.cookieCredential]
     const credential = name ? (await options.credential?.(name)) || process.env[name] : undefined
     // A listener that throws would otherwise end the process.
-    const report =
-      onProgress &&
-      ((event: string): void =>
-        void Promise.resolve(JSON.parse(event) as Progress)
-          .then(onProgress)
-          .catch(() => {}))
+    const deliver = async (event: string): Promise<void> =>
+      event ? onProgress?.(JSON.parse(event) as Progress) : undefined
+    const report = onProgress && ((event: string): void => void deliver(event).catch(() => {}))
     return this.run(options, cancellation =>
       this.core.scrape(JSON.stringify(args), folder!, cancellation, credential, report),
     )

@@ -1,6 +1,6 @@
 // Holds the docs to the code wherever they could drift apart.
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { Config } from 'dsh-ab-wechat-scrape'
@@ -40,6 +40,18 @@ test('the tools page names every tool and argument', () => {
     names.filter(name => !read('docs/tools.md').includes(`\`${name}\``)),
     [],
   )
+})
+
+test('the architecture page lists every folder, and imports point down its list', () => {
+  const layers = rowsOf(read('docs/architecture.md')).flatMap(row => row.split('|')[1].match(/(?<=`src\/)\w+/g) ?? [])
+  const files = readdirSync(join(ROOT, 'src'), { recursive: true }).filter(path => /[\\/].*\.rs$/.test(path))
+  for (const path of files) {
+    const own = layers.indexOf(path.split(/[\\/]/)[0])
+    const imported = [...read(`src/${path}`).matchAll(/crate::(?:\{([\w, ]+)\}|(\w+))/g)].flatMap(
+      ([, many, one]) => many?.split(', ') ?? one,
+    )
+    assert.deepEqual([own >= 0, imported.filter(name => layers.slice(0, own).includes(name))], [true, []], path)
+  }
 })
 
 test('both READMEs show what the sample page really becomes', async () => {

@@ -125,7 +125,7 @@ test('a close-delimited answer that breaks off is incomplete, and is fetched aga
 })
 
 test('a bad setting throws with its code', () => {
-  for (const settings of [{ promoPatterns: ['a{9999}{9999}'] }, { maxArticles: 0 }, { proxy: 'ftp://me:SECRET@x' }])
+  for (const settings of [{ promoPatterns: ['(a'] }, { maxArticles: 0 }, { proxy: 'ftp://me:SECRET@x' }])
     assert.throws(() => library(null, settings), {
       name: 'WechatScrapeError',
       code: 'bad_argument',

@@ -37,10 +37,11 @@ export async function mcpCommand(args: string[], wantsHelp: boolean, version: st
   const web = new WebService({ ...(tools.length > 0 && values), maxChars: undefined, tools }, 'mcp')
   const { serve } = await import('../mcp.js')
   const server = serve([scrapeTool(scraper), ...tools.map(name => webTool(name, web))], version)
-  // The process then ends by itself, once what the calls had fetched is saved.
   interruption().addEventListener('abort', () => {
     scraper.close()
     web.close()
     void server.close().finally(() => process.stdin.destroy())
   })
+  // The process ends by itself, once its input is closed and what its calls had fetched is saved.
+  await new Promise(() => {})
 }

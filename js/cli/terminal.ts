@@ -2,6 +2,10 @@
 import { fstatSync, writeSync } from 'node:fs'
 import { codeOf, messageOf, WechatScrapeError } from '../error.js'
 
+// oxlint-disable-next-line no-control-regex -- spelt out, because compiling \p{Cc} is felt in a short run
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g
+let hasUsedStream = false
+
 /** Asking `node:tty` takes a millisecond, so it is asked only about a device. */
 export const isTerminal = (descriptor: 1 | 2): boolean =>
   fstatSync(descriptor).isCharacterDevice() && (descriptor === 1 ? process.stdout : process.stderr).isTTY === true
@@ -10,7 +14,7 @@ export const isTerminal = (descriptor: 1 | 2): boolean =>
 function writer(descriptor: 1 | 2): (text: string) => void {
   let stream: NodeJS.WriteStream | undefined
   return text => {
-    let bytes = Buffer.from(`${text.replace(/[^\P{Cc}\n\t]/gu, '')}\n`)
+    let bytes = Buffer.from(`${text.replace(CONTROLS, '')}\n`)
     try {
       while (bytes.length > 0 && !stream && !isTerminal(descriptor))
         bytes = bytes.subarray(writeSync(descriptor, bytes))
@@ -24,12 +28,19 @@ function writer(descriptor: 1 | 2): (text: string) => void {
     }
     if (bytes.length === 0) return
     stream ??= (descriptor === 1 ? process.stdout : process.stderr).on('error', () => {})
+    hasUsedStream = true
     stream.write(bytes)
   }
 }
 
 export const print = writer(1)
 export const tell = writer(2)
+
+/** Ends the process at once if nothing is still on its way out, which spares taking the runtime apart. */
+export function finish(status: number): void {
+  if (hasUsedStream) process.exitCode = status
+  else process.exit(status)
+}
 
 /** Aborted by Ctrl+C or a closed terminal, so that what was fetched is saved and a browser is closed. A second one kills. */
 export function interruption(): AbortSignal {

@@ -85,8 +85,6 @@ export type Environment = {
   allProxy: string
   noProxy: string
   extraCaCerts: string
-  /** The user's home folder, under which their processes share the pace. */
-  home?: string
 }
 
 /** What a call has done. */

@@ -60,10 +60,10 @@ export function searchLines({ search }: ShownValue): string[] {
 export const listedLines = ({ listed = [] }: ShownValue): string[] =>
   listed.map(item => `${nameOf(item)}${item.saved ? ' (saved)' : ''}`)
 
-function onward({ next, waitSeconds, lists }: ShownValue): string {
+function onward({ next, waitSeconds, lists, pending }: ShownValue): string {
   if (next) return `To go on, ${waitSeconds ? `wait ${waitSeconds} s, then ` : ''}call again with next: "${next}".`
   if (waitSeconds) return `Requests are held back for ${waitSeconds} s more.`
-  return lists.length > 0 ? 'Nothing is pending.' : ''
+  return lists.length > 0 && pending === 0 ? 'Nothing is pending.' : ''
 }
 
 const listLine = ({ title, url, found, total, file }: ListReport): string =>

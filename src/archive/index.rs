@@ -44,12 +44,8 @@ impl Index {
     /// A damaged index is an empty one. No path in it may lead out of the folder.
     pub fn load(bytes: &[u8]) -> Self {
         let mut index: Self = serde_json::from_slice(bytes).unwrap_or_default();
-        let is_name = |part: &str| {
-            !part.is_empty()
-                && !part.starts_with('.')
-                && !part.contains(['/', '\\', '\0'])
-                && !(cfg!(windows) && part.contains(':'))
-        };
+        let is_forbidden = |c: char| matches!(c, '/' | '\\' | '\0') || (cfg!(windows) && c == ':');
+        let is_name = |part: &str| !(part.is_empty() || part.starts_with('.') || part.contains(is_forbidden));
         for (path, folder) in std::mem::take(&mut index.folders) {
             let is_folder = path.is_empty() || path.strip_suffix('/').is_some_and(|path| path.split('/').all(is_name));
             if !is_folder || !folder.files.keys().all(|name| is_name(name)) {

@@ -45,8 +45,13 @@ pub struct Fetcher {
     pub(super) browser: Browser,
     pub(super) responses: Flights<Arc<Response>>,
     pages: Flights<Arc<Fetched>>,
-    /// Emptied when no session is left, with the number of those that are.
-    recent: Mutex<(LruCache<String, (Instant, Arc<Fetched>)>, usize)>,
+    recent: Mutex<Recent>,
+}
+
+/// Emptied when no session is left.
+struct Recent {
+    pages: LruCache<String, (Instant, Arc<Fetched>)>,
+    sessions: usize,
 }
 
 impl Fetcher {
@@ -59,7 +64,7 @@ impl Fetcher {
             browser: Browser::new(browser),
             responses: Flights::default(),
             pages: Flights::default(),
-            recent: Mutex::new((LruCache::new(RECENT_PAGES), 0)),
+            recent: Mutex::new(Recent { pages: LruCache::new(RECENT_PAGES), sessions: 0 }),
         }
     }
 
@@ -69,7 +74,7 @@ impl Fetcher {
     }
 
     pub fn session<'a>(&'a self, terms: Terms<'a>) -> Session<'a> {
-        lock(&self.recent).1 += 1;
+        lock(&self.recent).sessions += 1;
         Session { fetcher: self, terms, began: Instant::now(), tally: Mutex::default(), cooling: Mutex::default() }
     }
 }
@@ -95,7 +100,7 @@ pub struct Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        let (pages, sessions) = &mut *lock(&self.fetcher.recent);
+        let Recent { pages, sessions } = &mut *lock(&self.fetcher.recent);
         *sessions -= 1;
         if *sessions == 0 {
             pages.clear();
@@ -153,11 +158,11 @@ impl Session<'_> {
         let key = format!("{purpose} {url} {}", self.terms.cookie);
         let shared = async {
             let is_recent = |came: Instant| came.elapsed() < RECENT_FOR && !(self.terms.refresh && came < self.began);
-            if let Some((_, page)) = lock(&self.fetcher.recent).0.get(&key).filter(|(came, _)| is_recent(*came)) {
+            if let Some((_, page)) = lock(&self.fetcher.recent).pages.get(&key).filter(|(came, _)| is_recent(*came)) {
                 return Ok(Arc::clone(page));
             }
             let page = Arc::new(work.await?);
-            lock(&self.fetcher.recent).0.put(key.clone(), (Instant::now(), Arc::clone(&page)));
+            lock(&self.fetcher.recent).pages.put(key.clone(), (Instant::now(), Arc::clone(&page)));
             Ok(page)
         };
         self.attempt(url, self.fetcher.pages.join(&key, shared)).await

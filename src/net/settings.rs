@@ -82,5 +82,6 @@ pub struct Environment {
     pub no_proxy: String,
     pub extra_ca_certs: String,
     /// The user's home folder, under which their processes share the pace.
+    #[serde(skip, default = "std::env::home_dir")]
     pub home: Option<PathBuf>,
 }

@@ -91,7 +91,7 @@ impl Scraper {
         self.0.settings.cookie_credential.clone()
     }
 
-    /// `on_progress` gets each event as JSON, and must not throw.
+    /// `on_progress` gets each event as JSON, and must not throw. An empty text comes last, so that no event comes after the reply.
     #[napi(catch_unwind)]
     pub fn scrape<'env>(
         &self,
@@ -103,6 +103,8 @@ impl Scraper {
         on_progress: Option<ThreadsafeFunction<String, (), String, Status, false>>,
     ) -> napi::Result<PromiseRaw<'env, Reply>> {
         let (scraper, cancel) = (Arc::clone(&self.0), cancellation.0.clone());
+        let on_progress = Arc::new(on_progress);
+        let flush = Arc::clone(&on_progress);
         let listener = move |event: Progress<'_>| {
             on_progress
                 .iter()
@@ -116,11 +118,15 @@ impl Scraper {
                 cancel,
                 listener: &listener,
             };
-            Ok(if scraper.door.serves_model() {
+            let reply = if scraper.door.serves_model() {
                 Reply::of(scraper.scrape_for_model(call).await)
             } else {
                 Reply::of(scraper.scrape(call).await)
-            })
+            };
+            if let Some(callback) = flush.as_ref() {
+                let _ = callback.call_async_catch(String::new()).await;
+            }
+            Ok(reply)
         })
     }
 

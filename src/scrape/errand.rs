@@ -112,14 +112,15 @@ impl Errand<'_> {
         self.account().checkpoint.elapsed() >= CHECKPOINT_EVERY
     }
 
-    pub async fn store_ledger(&self) {
+    /// Tells whether it could be.
+    pub async fn store_ledger(&self) -> bool {
         let name = ledger::file_name(&self.job);
         let write = {
             let mut account = self.account();
             (account.checkpoint, account.is_stored) = (Instant::now(), true);
             self.archive.state.cache(&name, &account.ledger)
         };
-        write.await;
+        write.await
     }
 
     /// The host's file system cannot delete, so a finished ledger is emptied.

@@ -87,14 +87,14 @@ impl Scraper {
         let (selection, cookie, named) = (Selection::of(&arguments)?, self.cookie(credential)?, arguments.named());
         let saves = !arguments.preview && (arguments.names_articles() || self.settings.search_scrape_top > 0);
         if saves {
-            if self.settings.recipe.filter_ads {
-                // Beside the first page's fetching, not after it.
-                tokio::task::spawn_blocking(crate::wechat::promo::warm_up);
-            }
             store.check_writable().await?;
         }
         let (job, state) = (arguments.job(&named), State(Arc::clone(&store)));
         let (archive, begun) = tokio::join!(Archive::open(store), Ledger::load(&state, &job));
+        if saves && self.settings.recipe.filter_ads {
+            // Beside the first page's fetching, not after it.
+            tokio::task::spawn_blocking(crate::wechat::promo::warm_up);
+        }
         let is_stored = begun.is_some();
         let mut ledger = begun.unwrap_or_else(Ledger::starting_now);
         ledger.arguments = serde_json::from_value(serde_json::json!(arguments.cleaned(&named))).unwrap_or_default();
@@ -196,11 +196,12 @@ async fn conclude(
         }
         (std::mem::take(&mut account.failures), account.pending)
     };
-    if pending > 0 {
-        errand.store_ledger().await
-    } else {
-        errand.drop_ledger().await
+    let is_lost = pending > 0 && !errand.store_ledger().await;
+    if pending == 0 {
+        errand.drop_ledger().await;
     }
+    let lost =
+        "The folder cannot be written, so another call would start from the top. Narrow it with since, until or match.";
 
     let having = |status| articles.iter().filter(|article| article.file.status == status).count();
     let counts = Counts {
@@ -213,9 +214,12 @@ async fn conclude(
     let standing = Standing {
         counts,
         pending,
-        next: (pending > 0).then(|| ledger::token(&errand.job)),
+        next: (pending > 0 && !is_lost).then(|| ledger::token(&errand.job)),
         wait_seconds: (pending > 0 || !hold.is_zero()).then(|| whole_seconds(wait)),
-        advice: stop.and_then(|stop| stop.advice()).or_else(|| errand.archive.size_warning()),
+        advice: stop
+            .and_then(|stop| stop.advice())
+            .or(is_lost.then(|| lost.to_owned()))
+            .or_else(|| errand.archive.size_warning()),
         ..Standing::default()
     };
     let is_brief = errand.arguments.brief;
