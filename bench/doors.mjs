@@ -1,7 +1,4 @@
 // Each feature through each interface, at the usual size and at ten times that. Medians, in milliseconds.
-import { spawnSync } from 'node:child_process'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { extract, focus } from '../lib/core.js'
@@ -13,20 +10,9 @@ import { useStandIn } from '../tests/support/stand-in.mjs'
 import { body, feed, fullPage, gzipped, median, sitemap, webPage } from './shared.mjs'
 
 const cwd = scratch()
-const saved = join(cwd, 'page.html')
-writeFileSync(saved, fullPage())
-const bare = await median(21, () => spawnSync(process.execPath, ['-e', '0']))
-let run = 0
-const converting = await median(21, () =>
-  spawnSync(process.execPath, [BIN, saved, '--no-save-images', '--output-dir', join(cwd, String(run++))]),
-)
-console.log(
-  `one saved page on the command line: ${converting.toFixed(0)} ms, ${(converting / bare).toFixed(2)}x \`node -e 0\` (${bare.toFixed(0)} ms)`,
-)
-
 const site = await useStandIn()
 const LIMITS = { maxArticles: 200, searchMaxResults: 100 }
-const flags = [...UNPACED_FLAGS, '--max-articles', '200', '--search-max-results', '100']
+const flags = [...UNPACED_FLAGS, '--no-save-images', '--max-articles', '200', '--search-max-results', '100']
 const dsh = await mounted(null, LIMITS)
 await dsh.ctx.plugin(web, {})
 const core = library(null, LIMITS)
@@ -46,9 +32,7 @@ function asFlags(args) {
 async function row(label, name, args, inCore) {
   const doors = [
     async () => (await dsh.call(name, args)).isError,
-    async () =>
-      (await cli([...(name === 'wechat_scrape' ? [...flags, '--no-save-images'] : [name]), ...asFlags(args)], { cwd }))
-        .status,
+    async () => (await cli([...(name === 'wechat_scrape' ? flags : [name]), ...asFlags(args)], { cwd })).status,
     inCore && (async () => void (await inCore())),
     async () => (await mcp.callTool({ name, arguments: args })).isError,
   ]
