@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as plugin from '../lib/plugin.js'
-import { WEB_TOOL_NAMES } from '../lib/settings.js'
+import { WEB_TOOL_NAMES } from '../lib/tools/web.js'
 import * as web from '../lib/web-plugin.js'
 import { host, UNPACED } from '../tests/support/doors.mjs'
 import {
