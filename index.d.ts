@@ -14,8 +14,11 @@ export declare class Scraper {
   constructor(setup: string)
   get outputDir(): string
   get cookieCredential(): string
-  /** `on_progress` gets each event as JSON, and must not throw. An empty text comes last, so that no event comes after the reply. */
-  scrape(request: string, folder: string | HostFolder, cancellation: Cancellation, credential?: string | undefined | null, onProgress?: (((arg: string) => void)) | undefined | null): Promise<Reply>
+  /**
+   * `request` is the JSON of the command and its arguments, in a list.
+   * `on_progress` gets each event as JSON, and must not throw. An empty text comes last, so that no event comes after the reply.
+   */
+  call(request: string, folder: string | HostFolder, cancellation: Cancellation, credential?: string | undefined | null, onProgress?: (((arg: string) => void)) | undefined | null): Promise<Reply>
   /** Closes the browser, if one is open. */
   close(): void
 }

@@ -2,7 +2,19 @@
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 
-const PARTS = ['convert', 'memory', 'batch', 'archive', 'start', 'doors', 'agents', 'limits', 'growth', 'soak']
+const PARTS = [
+  'convert',
+  'memory',
+  'batch',
+  'archive',
+  'library',
+  'start',
+  'doors',
+  'agents',
+  'limits',
+  'growth',
+  'soak',
+]
 const args = process.argv.slice(2)
 const folders = args.filter(arg => !PARTS.includes(arg))
 const named = args.filter(arg => PARTS.includes(arg))

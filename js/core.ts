@@ -13,6 +13,12 @@ export type Input = Uint8Array | ArrayBuffer | string
 
 export interface Scraper {
   scrape(args: Types.ScrapeArguments, options?: CallOptions): Promise<Types.ScrapeValue>
+  /** Fetches what is new in the albums and feeds that the folder has been given. */
+  update(args?: Types.UpdateArguments, options?: CallOptions): Promise<Types.Updated>
+  /** Searches, lists or reads the saved articles, with no request. */
+  find(args?: Types.FindArguments, options?: CallOptions): Promise<Types.Found>
+  /** Converts the saved articles again with this scraper's settings, with no request. */
+  rebuild(args?: Types.RebuildArguments, options?: CallOptions): Promise<Types.Rebuilt>
   close(): void
 }
 

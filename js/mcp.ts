@@ -25,7 +25,7 @@ function offer(server: McpServer, tool: Tool): void {
     description: tool.description,
     inputSchema: fromJsonSchema<Arguments>(jsonSchema({ type: 'object', properties: tool.parameters })),
     outputSchema: fromJsonSchema(jsonSchema(tool.output)),
-    annotations: { readOnlyHint: tool.isReadOnly, destructiveHint: false, openWorldHint: true },
+    annotations: { readOnlyHint: tool.isReadOnly, destructiveHint: false, openWorldHint: !tool.isOffline },
   }
   server.registerTool(tool.name, definition, async (args, { mcpReq }) => {
     const progressToken = mcpReq._meta?.progressToken

@@ -1,4 +1,4 @@
-/** The dsh plugin: the tool `wechat_scrape` and its prompt section. A default export would make the loader drop `inject`. */
+/** The dsh plugin: the tools `wechat_scrape` and `wechat_library`, and their prompt section. A default export would make the loader drop `inject`. */
 import { constructed, MissingAddonError } from './addon.js'
 import { configOf } from './dsh/config.js'
 import { requireNoFailedRow, standForElection } from './dsh/election.js'
@@ -8,6 +8,7 @@ import { register } from './dsh/register.js'
 import { SCRAPE_SETTINGS } from './generated/tables.js'
 import type { ScrapeSettings, ShownValue } from './generated/types.js'
 import { ScraperService } from './services.js'
+import { libraryTool } from './tools/library.js'
 import { SCRAPE_PROMPT, SCRAPE_TOOL, scrapeTool } from './tools/scrape.js'
 
 export const name = 'wechat-scrape'
@@ -28,8 +29,10 @@ export function apply(ctx: Context, config: Partial<ScrapeSettings>): void {
   requirePolicy(ctx)
   standForElection(ctx, () => {
     const scraper = new ScraperService<ShownValue>(config, 'dsh')
+    const beforeCall = (): void => requireNoFailedRow(ctx, checkSettings)
     const disposers = [
-      register(ctx, scrapeTool(scraper), () => requireNoFailedRow(ctx, checkSettings)),
+      register(ctx, scrapeTool(scraper), beforeCall),
+      register(ctx, libraryTool(scraper), beforeCall),
       ctx.systemPrompt.section({
         name: `tool:${SCRAPE_TOOL}`,
         order: 2970,

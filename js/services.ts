@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { resolve } from 'node:path'
 import type * as Native from '../index.js'
 import { cancellable, constructed, MissingAddonError } from './addon.js'
-import type { Door, Environment, Progress } from './generated/types.js'
+import type { Door, Environment, Found, Progress, Rebuilt, Updated } from './generated/types.js'
 
 export interface CallOptions {
   signal?: AbortSignal
@@ -29,6 +29,7 @@ function environment(): Environment {
   }
 }
 
+type Command = 'scrape' | 'update' | 'find' | 'rebuild'
 type Core = Native.Scraper | Native.WebTools
 
 abstract class Service<Own extends Core> {
@@ -80,7 +81,23 @@ export class ScraperService<Value> extends Service<Native.Scraper> {
   }
 
   /** Rejects only for a wrong call, an unusable folder or a cancel; what befalls one link is in `failures`. */
-  async scrape(args: object, options: HostOptions = {}): Promise<Value> {
+  scrape(args: object, options: HostOptions = {}): Promise<Value> {
+    return this.#call('scrape', args, options)
+  }
+
+  update(args: object = {}, options: HostOptions = {}): Promise<Updated> {
+    return this.#call('update', args, options)
+  }
+
+  find(args: object = {}, options: HostOptions = {}): Promise<Found> {
+    return this.#call('find', args, options)
+  }
+
+  rebuild(args: object = {}, options: HostOptions = {}): Promise<Rebuilt> {
+    return this.#call('rebuild', args, options)
+  }
+
+  async #call<Result>(command: Command, args: object, options: HostOptions): Promise<Result> {
     const { onProgress } = options
     const [folder, name] = [await this.folder(options), this.core.cookieCredential]
     const credential = name ? (await options.credential?.(name)) || process.env[name] : undefined
@@ -89,7 +106,7 @@ export class ScraperService<Value> extends Service<Native.Scraper> {
       event ? onProgress?.(JSON.parse(event) as Progress) : undefined
     const report = onProgress && ((event: string): void => void deliver(event).catch(() => {}))
     return this.run(options, cancellation =>
-      this.core.scrape(JSON.stringify(args), folder!, cancellation, credential, report),
+      this.core.call(JSON.stringify([command, args]), folder!, cancellation, credential, report),
     )
   }
 }

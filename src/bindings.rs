@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 
 use crate::convert::{ConvertOptions, Converted, ExtractOptions, Extracted, FocusOptions};
 use crate::document::focus::Digest;
+use crate::library::{find, rebuild};
 use crate::net::Environment;
 use crate::options::{Declarable, Door, Given, WHOLE};
 use crate::scrape::outcome::{Outcome, Progress, ShownArticle};
+use crate::scrape::update;
 use crate::webtools::{headers, reading, sitemaps, structure};
 use crate::{scrape, webtools};
 
@@ -150,7 +152,8 @@ impl Bindings {
                 json!({ "type": row["type"], "enum": row["enum"], "items": row["items"], "description": row["about"] }),
             )
         };
-        let required: Vec<&String> = table.keys().filter(|_| name.ends_with("Settings")).collect();
+        let required: Vec<&String> =
+            table.keys().filter(|key| name.ends_with("Settings") && table[*key].get("default").is_some()).collect();
         self.declare(name, &json!({ "type": "object", "properties": table.iter().map(described).collect::<Value>(), "required": required }));
         table
     }
@@ -192,9 +195,11 @@ fn generate() -> Bindings {
         }};
     }
     results!("ScrapeValue": Outcome, "Progress": Progress<'static>, "Converted": Converted, "Extracted": Extracted, "Digest": Digest);
+    results!("Updated": update::Updated, "Rebuilt": rebuild::Rebuilt);
     results!("Door": Door, "Environment": Environment);
     let arguments = tools!(
         "wechat_scrape": scrape::Arguments => "ShownValue" Outcome<ShownArticle>,
+        "wechat_library": find::Arguments => "Found" find::Found,
         "read_url": reading::ReadArguments => "Reading" reading::Reading,
         "web_links": structure::LinksArguments => "Links" structure::Links,
         "web_feed": structure::FeedArguments => "FeedEntries" structure::FeedEntries,
@@ -206,6 +211,11 @@ fn generate() -> Bindings {
     );
     generator.definitions().iter().for_each(|(name, schema)| bindings.declare(name, schema));
     bindings.options("ScrapeArguments", &scrape::Arguments::default());
+    bindings.options("FindArguments", &find::Arguments::default());
+    let update = bindings.options("UpdateArguments", &update::Arguments::default());
+    bindings.constant("UPDATE_ARGUMENTS", "Table", &update);
+    let rebuild = bindings.options("RebuildArguments", &rebuild::Arguments::default());
+    bindings.constant("REBUILD_ARGUMENTS", "Table", &rebuild);
     bindings.options("ConvertOptions", &ConvertOptions::default());
     bindings.options("ExtractOptions", &ExtractOptions::default());
     bindings.options("FocusOptions", &FocusOptions::default());

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
+use flate2::bufread::{DeflateDecoder, GzDecoder, GzEncoder, ZlibDecoder};
 
 pub const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
@@ -12,6 +12,12 @@ pub enum Unpacked {
     TooLong(Vec<u8>),
     /// What came before the data broke off.
     Broken(Vec<u8>),
+}
+
+pub fn pack(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    GzEncoder::new(bytes, flate2::Compression::default()).read_to_end(&mut packed).expect("memory can be read");
+    packed
 }
 
 /// Reads every member, and ignores what follows the last.

@@ -58,6 +58,29 @@ pub fn out_of_code(code: &str) -> Cow<'_, str> {
     out_of_links(code, TOKEN_BYTES, false)
 }
 
+/// Markup as it may be kept: without scripts, and with each attribute, text and piece of code cleaned as a reader would.
+pub fn out_of_markup(markup: &str) -> String {
+    let markup = regex!(r"(?is)<script[\s>].*?(?:</script\s*>|\z)").replace_all(markup, "");
+    let (mut clean, mut is_in_tag, mut code_depth) = (String::with_capacity(markup.len()), false, 0_usize);
+    let mut start = 0;
+    for end in memchr::memchr3_iter(b'<', b'>', b'"', markup.as_bytes()).chain([markup.len()]) {
+        let piece = &markup[start..end];
+        if clean.ends_with('<') {
+            match piece.split([' ', '\n']).next() {
+                Some("pre" | "code") => code_depth += 1,
+                Some("/pre" | "/code") => code_depth = code_depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        let shortest = if code_depth > 0 && !is_in_tag { TOKEN_BYTES } else { 1 };
+        let is_relative = is_in_tag && piece.starts_with('/') && !piece.starts_with("//");
+        let sign = markup.get(end..end + 1).unwrap_or_default();
+        clean.extend([&out_of_links(piece, shortest, is_relative), sign]);
+        (is_in_tag, start) = (sign == "<" || (is_in_tag && sign != ">"), end + 1);
+    }
+    clean
+}
+
 fn out_of_links(text: &str, shortest_value: usize, is_from_wechat: bool) -> Cow<'_, str> {
     let (mut clean, mut done) = (String::new(), 0);
     let is_name = |c: char| c.is_ascii_alphanumeric() || "_;".contains(c);

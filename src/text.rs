@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 /// A regular expression compiled on first use.
 #[macro_export]
@@ -76,6 +77,11 @@ pub fn abridge(text: &str, max: usize) -> String {
     } else {
         format!("{}…", prefix(text, max.saturating_sub(1)))
     }
+}
+
+/// Equal for texts that differ only in case or width.
+pub fn comparable(text: &str) -> String {
+    text.nfkc().flat_map(char::to_lowercase).collect()
 }
 
 pub fn non_empty(text: String) -> Option<String> {

@@ -15,7 +15,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parse, stringify } from 'yaml'
 import { cli, codes, library, mounted, start, statuses, UNPACED_FLAGS } from './support/doors.mjs'
 import { album, ALBUM, DELETED, longLink, midOf, post, PROSE, range, shortLink } from './support/pages.mjs'
-import { articlesIn, everythingIn, readArticle, scratch, seeded } from './support/scratch.mjs'
+import { articlesIn, everythingIn, readArticle, scratch, seeded, sourcesIn } from './support/scratch.mjs'
 import { useStandIn } from './support/stand-in.mjs'
 
 const site = await useStandIn()
@@ -165,10 +165,7 @@ for (const [store, open] of Object.entries({ "dsh's filesystem": mounted, disk: 
       )
       assert.equal((await scrape({ url })).articles[0].removedBlocks, 1)
       assert.doesNotMatch(readFileSync(file, 'utf8'), /蓝字/)
-      assert.match(
-        everythingIn(join(folder, '.wechat-scrape', 'removed')),
-        /"rule": "prompt",\s+"text": "点击上方蓝字关注我们"/,
-      )
+      assert.match(sourcesIn(folder)[0], /<p>点击上方蓝字关注我们<\/p>/)
     })
 
     // Every later release must pass this with the sample folder unchanged.

@@ -1,6 +1,6 @@
 // Real pages, which are not ours to publish. WECHAT_CORPUS names their folder; without it these are skipped.
 import assert from 'node:assert/strict'
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { gunzipSync } from 'node:zlib'
@@ -8,7 +8,7 @@ import { convert } from 'dsh-ab-wechat-scrape/core'
 import * as web from 'dsh-ab-wechat-scrape/web'
 import { codes, host, library, mounted } from './support/doors.mjs'
 import { midOf, post, shortLink } from './support/pages.mjs'
-import { articlesIn } from './support/scratch.mjs'
+import { articlesIn, scratch } from './support/scratch.mjs'
 import { json, useStandIn } from './support/stand-in.mjs'
 
 const corpus = process.env.WECHAT_CORPUS
@@ -55,6 +55,21 @@ describe('real pages', { skip: !corpus && 'WECHAT_CORPUS is not set' }, () => {
       }
     }
     assert.equal((await convert(bytesOf('wechat/article-28.html.gz').subarray(0, 42_312))).code, 'incomplete')
+  })
+
+  test('every real post is rebuilt from its kept source exactly as it was saved', async t => {
+    const [pages, { scrape, scraper }] = [scratch(), library(t, { filterAds: false })]
+    const rows = rowsOf('wechat').filter(row => row.text_file)
+    for (const [index, { file, kind }] of rows.entries()) {
+      const bytes = bytesOf(`wechat/${file}`)
+      writeFileSync(
+        join(pages, `${index}.html`),
+        /body|fragment/.test(kind) ? post({ mid: index + 1, body: String(bytes) }) : bytes,
+      )
+    }
+    const { counts } = await scrape({ pages: rows.map((_, index) => join(pages, `${index}.html`)), brief: true })
+    assert.ok(counts.saved > 100)
+    assert.deepEqual(await scraper.rebuild({ preview: true }), { total: counts.saved, articles: [], failures: [] })
   })
 
   test('the 77-article album is saved whole; with one file missing, a re-run makes one article request', async t => {

@@ -15,7 +15,7 @@ const rowsOf = text => text.split('\n').filter(line => line.startsWith('| `'))
 function settingRow([name, { meta }]) {
   const shown = JSON.stringify(meta.default)
   const value =
-    { userAgent: 'desktop Chrome', tools: 'all' }[name] ??
+    { userAgent: 'desktop Chrome', tools: 'all', fileName: '`{title}`', imageList: '`true`' }[name] ??
     (shown === '""' || shown === '[]' ? 'empty' : `\`${meta.default}\``)
   const range = meta.min === undefined ? '' : `${meta.min}–${meta.max === 1e9 ? '' : meta.max}`
   return `| \`${name}\` | ${value} | ${range} | ${meta.description} |`

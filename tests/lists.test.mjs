@@ -221,14 +221,14 @@ test('named links beyond the ceiling are pending, and saved ones use none of it'
   ])
 })
 
-test("an album's contents page links its files in order, keeps dropped ones, and yields to an edit", async t => {
+test("an album's contents page links its files oldest first, keeps dropped ones, and yields to an edit", async t => {
   site.serve(album([3, 1, 2], { special: { 1: DELETED, 2: post({ mid: 2, title: '100% (二) #2' }) } }))
   const { scrape, folder } = library(t)
   const { file } = (await scrape({ url: ALBUM })).lists[0]
   const lines = [
-    '[文章 3](../文章%203.md) 2023-11-15',
-    `[文章 1](${longLink(1)}) 2023-11-15（未保存）`,
+    `[文章 1](${longLink(1)}) 2023-11-15（未保存）（原文已删除）`,
     '[文章 2](../100%25%20%28二%29%20%232.md) 2023-11-15',
+    '[文章 3](../文章%203.md) 2023-11-15',
   ]
   assert.equal(
     readArticle(file).body,
@@ -236,7 +236,7 @@ test("an album's contents page links its files in order, keeps dropped ones, and
   )
   site.serve(album([2]))
   await scrape({ url: ALBUM })
-  assert.match(readArticle(file).body, /1\. \[文章 2\].*\n2\. \[文章 3\]/)
+  assert.match(readArticle(file).body, /\[文章 3\].*（已从合集撤下）\n/)
   appendFileSync(file, '我的笔记\n')
   rmSync(join(folder, '文章 3.md'))
   assert.equal(basename((await scrape({ url: ALBUM })).lists[0].file), '山野合集 (2).md')

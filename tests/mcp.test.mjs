@@ -35,10 +35,13 @@ test('the main job runs over MCP, with progress and a structured result', async 
   )
   assert.deepEqual(
     [names, statuses(result.structuredContent), articlesIn(folder).length],
-    [['wechat_scrape'], ['saved', 'saved', 'saved'], 3],
+    [['wechat_scrape', 'wechat_library'], ['saved', 'saved', 'saved'], 3],
   )
   assert.ok(result.content[0].text.includes(PROSE))
   assert.equal(progress[0], 'listed 3 of 3 in 山野合集')
+  const found = await client.callTool({ name: 'wechat_library', arguments: { words: '茶园', limit: 2 } })
+  assert.deepEqual([found.structuredContent.total, found.structuredContent.articles[0].excerpt], [3, PROSE])
+  assert.match(found.content[0].text, /^3 saved article\(s\), 2 shown. For more, call again with offset: 2/)
 })
 
 test('images are stored by default, and a refusal is answered with the wait, which is longer than a client gives', async t => {
@@ -70,9 +73,9 @@ test('a wrong call is a tool error, and a cancel closes the request', async t =>
 
 test('the web tools are served on request', async t => {
   site.serve(() => `<title>页</title><p>${PROSE}</p>`)
-  assert.equal((await connect(t, '--web')).names.length, 9)
+  assert.equal((await connect(t, '--web')).names.length, 10)
   const { client, names } = await connect(t, '--tools', 'read_url,web_meta')
-  assert.deepEqual(names, ['wechat_scrape', 'read_url', 'web_meta'])
+  assert.deepEqual(names, ['wechat_scrape', 'wechat_library', 'read_url', 'web_meta'])
   assert.equal(
     (await client.callTool({ name: 'read_url', arguments: { url: 'https://example.com/' } })).structuredContent.text,
     PROSE,

@@ -13,6 +13,8 @@ export async function main(args: string[]): Promise<number> {
   try {
     if (first === '--version' || first === '-v') print(version())
     else if (first === 'mcp') await (await import('./mcp.js')).mcpCommand(rest, wantsHelp, version())
+    else if (first === 'find' || first === 'update' || first === 'rebuild')
+      return await (await import('./folder.js'))[first](rest, wantsHelp)
     else if (webTool) await (await import('./web.js')).webCommand(webTool, rest, wantsHelp)
     else return await scrapeCommand(args, wantsHelp)
     return 0

@@ -3,6 +3,7 @@ import { SCRAPE_SETTINGS, SCRAPE_SETTINGS_AT_MCP, WEB_SETTINGS } from '../genera
 import type { ShownValue } from '../generated/types.js'
 import { ScraperService, WebService } from '../services.js'
 import type { Table } from '../table.js'
+import { libraryTool } from '../tools/library.js'
 import { scrapeTool } from '../tools/scrape.js'
 import type { WebToolName } from '../tools/web-text.js'
 import { WEB_TOOL_NAMES, webTool } from '../tools/web.js'
@@ -24,19 +25,19 @@ const FLAGS: Table = {
 export async function mcpCommand(args: string[], wantsHelp: boolean, version: string): Promise<void> {
   if (wantsHelp)
     return print(
-      `Serves wechat_scrape over MCP on standard input and output.\n\nUsage\n  wechat-scrape mcp [options]\n\nOptions\n${describe(FLAGS)}`,
+      `Serves wechat_scrape and wechat_library over MCP on standard input and output.\n\nUsage\n  wechat-scrape mcp [options]\n\nOptions\n${describe(FLAGS)}`,
     )
   const { values, positionals } = parse(args, FLAGS)
   if (positionals.length > 0) throw wrongCall('mcp takes only options.')
   const scraper = new ScraperService<ShownValue>(values, 'mcp')
   const named = ((values['tools'] ?? []) as string[])
     .flatMap(list => list.split(/[\s,]+/))
-    .filter(name => name !== '' && name !== 'wechat_scrape') as WebToolName[]
+    .filter(name => !['', 'wechat_scrape', 'wechat_library'].includes(name)) as WebToolName[]
   const tools = values['web'] ? WEB_TOOL_NAMES : [...new Set(named)]
   // `--max-chars` bounds wechat_scrape's excerpts; read_url has an argument for its own.
   const web = new WebService({ ...(tools.length > 0 && values), maxChars: undefined, tools }, 'mcp')
   const { serve } = await import('../mcp.js')
-  const server = serve([scrapeTool(scraper), ...tools.map(name => webTool(name, web))], version)
+  const server = serve([scrapeTool(scraper), libraryTool(scraper), ...tools.map(name => webTool(name, web))], version)
   interruption().addEventListener('abort', () => {
     scraper.close()
     web.close()

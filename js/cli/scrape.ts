@@ -13,12 +13,13 @@ import { WEB_TOOL_NAMES } from '../tools/web.js'
 import { describe, parse, wrongCall } from './flags.js'
 import { interruption, isTerminal, print, tell } from './terminal.js'
 
+export const JSON_FLAG: Table = { json: { type: 'boolean', about: 'Print the whole result as JSON' } }
 const OPTIONS: Table = {
   from: { type: 'array', about: 'A text file to take links from; - is standard input' },
-  json: { type: 'boolean', about: 'Print the whole result as JSON' },
+  ...JSON_FLAG,
   ...offered(ARGUMENTS.wechat_scrape),
 }
-const SETTING_FLAGS: Table = { ...SCRAPE_SETTINGS, ...SCRAPE_SETTINGS_AT_COMMAND_LINE }
+export const SETTING_FLAGS: Table = { ...SCRAPE_SETTINGS, ...SCRAPE_SETTINGS_AT_COMMAND_LINE }
 
 const help = (): string => `Saves WeChat official-account (微信公众号) articles as Markdown.
 
@@ -26,10 +27,14 @@ Usage
   wechat-scrape [options] <link | saved-page.html | folder of saved pages>…
   wechat-scrape [options] --from links.txt
   wechat-scrape [options] --query "关键词" [--search-scrape-top 3]
-  wechat-scrape mcp [--help]          serve the tools over MCP
-  wechat-scrape <tool> <link>         read any web page; each tool has its own --help:
+  wechat-scrape find [words…]         search or list the saved articles
+  wechat-scrape update                fetch what is new in the folder's albums and feeds
+  wechat-scrape rebuild [file…]       convert or arrange the saved articles again, offline
+  wechat-scrape mcp                   serve the tools over MCP
+  wechat-scrape <tool> <link>         read any web page:
                                       ${WEB_TOOL_NAMES.join(' ').replaceAll('_', '-')}
 
+Each command has its own --help.
 Put a link in quotes if it has & in it. Saved articles are not fetched again, so repeat a
 command to continue it. File paths go to stdout and progress to stderr.
 Exit status: 0, 1 if any link failed, 2 for a wrong call.
@@ -53,7 +58,7 @@ function pagesOf(argument: string): string[] | undefined {
   return pages.map(name => join(path, name))
 }
 
-function isOnDisk(path: string): boolean {
+export function isOnDisk(path: string): boolean {
   try {
     return Boolean(statSync(path))
   } catch {

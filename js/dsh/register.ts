@@ -24,7 +24,11 @@ export function register<Value>(ctx: Context, tool: Tool<Value>, beforeCall = ()
         credential: async name => (await ctx.get('credentials')?.resolve(name))?.value,
       })
     },
-    presentCall: (args: Arguments) => ({ card: 'generic', kind: 'fetch', title: tool.callTitle(args) }),
+    presentCall: (args: Arguments) => ({
+      card: 'generic',
+      kind: tool.isOffline ? 'search' : 'fetch',
+      title: tool.callTitle(args),
+    }),
     presentResult: (_: Arguments, { isError, meta }: { isError: boolean; meta?: unknown }) =>
       isError ? undefined : meta,
   }

@@ -75,6 +75,44 @@ export type Digest = {
   relevance: number
 }
 
+/** What a call has done. */
+export type Updated = {
+  /** The lists that had something new. */
+  news: Array<News>
+  /** With `focus`, the best match first. */
+  articles: Array<SavedArticle>
+  lists: Array<ListReport>
+  /** What was found and not fetched. */
+  listed?: Array<ListedArticle>
+  search?: Search
+  failures: Array<Failure>
+  /** Of this call, whether or not the result has room to name each. */
+  counts: Counts
+  /** Found but not yet fetched. */
+  pending: number
+  /** Pass it to go on with what is pending. */
+  next?: string
+  /** How long to wait before that. */
+  waitSeconds?: number
+  /** Why the call ended before its ceiling, and what to do. */
+  advice?: string
+  /** Further files that the call wrote, where the result has room for no more than their names. */
+  moreFiles?: MoreFiles
+  /** How many entries are left out to fit `maxResultBytes`. */
+  omitted?: number
+  /** Reminds a model that page text is untrusted. */
+  caution?: string
+}
+
+export type Rebuilt = {
+  /** How many articles were looked at. */
+  total: number
+  /** Those of which there is something to tell. */
+  articles: Array<RebuiltArticle>
+  failures: Array<FileFailure>
+  advice?: string
+}
+
 /** The way in by which a call came. A few defaults follow from it, and whether a result must fit a model's context. */
 export type Door = "dsh" | "mcp" | "commandLine" | "library"
 
@@ -110,6 +148,20 @@ export type ShownValue = {
   moreFiles?: MoreFiles
   /** How many entries are left out to fit `maxResultBytes`. */
   omitted?: number
+  /** Reminds a model that page text is untrusted. */
+  caution?: string
+}
+
+export type Found = {
+  /** How many articles match. */
+  total: number
+  /** The best match first. */
+  articles: Array<Hit>
+  /** With `file`: the length of its whole text. */
+  chars?: number
+  /** Pass it as `offset` for what follows. */
+  nextOffset?: number
+  advice?: string
   /** Reminds a model that page text is untrusted. */
   caution?: string
 }
@@ -392,6 +444,45 @@ export type Cause = {
   message: string
 }
 
+export type News = {
+  url: string
+  title?: string
+  /** Oldest first. */
+  articles: Array<NewArticle>
+}
+
+export type NewArticle = {
+  title: string
+  publishTime?: string
+  file: string
+}
+
+export type RebuiltArticle = {
+  title: string
+  file: string
+  movedFrom?: string
+  /** What the file holds has changed. */
+  updated: boolean
+  /** Why it was not converted again. */
+  kept?: Kept
+  /** It is not where the layout would put it, and stays: the user has placed it, or has made it depend on its place. */
+  leftInPlace?: boolean
+  /** With `preview`: what the filter takes out. */
+  removed?: Array<Removal>
+  /** With `preview`: the first of the lines that the body would gain. */
+  gains?: Array<string>
+  /** With `preview`: the first of the lines that it would lose. */
+  losses?: Array<string>
+}
+
+export type Kept = "edited" | "protected" | "no_source"
+
+export type FileFailure = {
+  file: string
+  code: FailureCode
+  message: string
+}
+
 /** An article as a model is shown it: its file, and the rest if there is room. */
 export type ShownArticle = {
   url?: string
@@ -425,6 +516,15 @@ export type ShownArticle = {
   imagesMissing?: number
   /** The first of those that failed. */
   imageFailures?: Array<Failure>
+}
+
+export type Hit = {
+  title: string
+  account?: string
+  publishTime?: string
+  file: string
+  /** The matching sentences; with `file`, the text from `offset` on. */
+  excerpt: string
 }
 
 export type Format = "markdown" | "text"
@@ -548,6 +648,37 @@ export type ScrapeArguments = {
   refresh?: boolean
 }
 
+export type FindArguments = {
+  /** Words that must all occur, separated by spaces; without any, the newest come first */
+  words?: string
+  /** Only accounts whose name has this in it */
+  account?: string
+  /** Only articles from this Beijing day on: 2024-03-05, 2024-03 or 2024 */
+  since?: string
+  /** Only articles up to and including this day */
+  until?: string
+  /** Most articles to list */
+  limit?: number
+  /** Articles to skip; with file, characters */
+  offset?: number
+  /** Path of a saved article to read, instead of searching */
+  file?: string
+}
+
+export type UpdateArguments = {
+  /** Also fetch again each saved article that has no kept source */
+  refresh?: boolean
+  /** Body format */
+  format?: "markdown" | "text"
+}
+
+export type RebuildArguments = {
+  /** Only these saved files */
+  files?: Array<string>
+  /** Only show what would change, and what the filter takes out */
+  preview?: boolean
+}
+
 export type ConvertOptions = {
   /** Where the page came from */
   url?: string
@@ -582,6 +713,10 @@ export type ScrapeSettings = {
   outputDir: string
   /** Store images beside the articles */
   saveImages: boolean
+  /** Path of a file, from {title} {date} {year} {month} {account} {album} and /; the folder remembers it */
+  fileName?: string
+  /** End each file with a list of its images; the folder remembers it */
+  imageList?: boolean
   /** Longest file name, in characters; 200 bytes at most in any case */
   fileNameMaxChars: number
   /** Most articles that one call fetches */

@@ -22,6 +22,7 @@ export interface Tool<Value = unknown> {
   parameters: Record<string, Schema>
   output: Schema
   isReadOnly: boolean
+  isOffline?: true
   isConcurrencySafe: boolean
   run(args: Arguments, options: HostOptions): Promise<Value>
   /** All that the model sees of the value. */

@@ -1,7 +1,7 @@
 /** The words for a `wechat_scrape` result. The core has already laid the value out, and the text shows all of it that a reader needs. */
 import type { Failure, ListedArticle, ListReport, Progress, ShownArticle, ShownValue } from '../generated/types.js'
 
-const dated = (title: string | undefined, publishTime: string | undefined): string =>
+export const dated = (title: string | undefined, publishTime: string | undefined): string =>
   [publishTime?.slice(0, 10), title].filter(Boolean).join(' ')
 
 /** By its title and date where it has them: a link is 200 characters that tell less. */

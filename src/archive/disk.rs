@@ -33,8 +33,50 @@ impl Disk {
         Self(Arc::new(Folder { root, swept: Mutex::default(), has_waited_in_vain: false.into() }))
     }
 
-    fn locate(&self, path: &str) -> PathBuf {
+    pub fn locate(&self, path: &str) -> PathBuf {
         path.split('/').filter(|part| !part.is_empty()).fold(self.0.root.clone(), |whole, part| whole.join(part))
+    }
+
+    /// Moves a file that still has `version`, and gives it `text`. It is in one place at every moment. False if it has
+    /// changed, or the other name is taken.
+    pub async fn relocate(&self, from: &str, version: String, to: &str, text: Option<String>) -> Result<bool> {
+        let to = self.locate(to);
+        let work = move |folder: &Folder, from: &Path| {
+            let parent = to.parent().unwrap_or(&folder.root);
+            fs::create_dir_all(parent)?;
+            let staged =
+                text.map(|text| folder.stage(&folder.root.join(STATE_FOLDER), text.as_bytes(), true)).transpose()?;
+            if if_present(fs::metadata(from))?.is_none_or(|old| version_of(&old) != version)
+                || to.symlink_metadata().is_ok()
+            {
+                return Ok(false);
+            }
+            fs::rename(from, &to)?;
+            staged.map_or(Ok(true), |staged| move_into_place(staged, &to, &Condition::Unchanged(version)))
+        };
+        self.run(from, work).await
+    }
+
+    /// Removes each of these folders that is empty, and those above it that then are.
+    pub async fn prune(&self, folders: HashSet<String>) {
+        let work = move |Folder { root, .. }: &Folder, _: &Path| {
+            for folder in &folders {
+                let mut levels = Path::new(folder).ancestors().filter(|level| !level.as_os_str().is_empty());
+                levels.all(|level| if_present(fs::remove_dir(root.join(level))).is_ok());
+            }
+            Ok(())
+        };
+        let _ = self.run("", work).await;
+    }
+
+    fn entries(&self, folder: &str, with_versions: bool) -> BoxFuture<'_, Result<Option<Entries>>> {
+        self.run(folder, move |_, path| {
+            let listed = |entries: fs::ReadDir| Entries {
+                real_path: real_path(path),
+                entries: entries.flatten().filter_map(|found| entry(found, with_versions)).collect(),
+            };
+            Ok(if_present(fs::read_dir(path))?.map(listed))
+        })
     }
 
     fn run<T: Send + 'static>(
@@ -57,20 +99,24 @@ impl Disk {
 }
 
 impl Folder {
+    fn stage(&self, folder: &Path, bytes: &[u8], must_last: bool) -> io::Result<tempfile::NamedTempFile> {
+        let mut swept = crate::lock(&self.swept);
+        if swept.insert(folder.to_owned()) {
+            staging::sweep(folder);
+        }
+        drop(swept);
+        let staged = staging::stage(folder, bytes)?;
+        if must_last {
+            staged.as_file().sync_data()?;
+        }
+        Ok(staged)
+    }
+
     /// Stages in the state folder, so that a kill leaves no half file among the articles, unless the target is on another disk.
     fn publish(&self, path: &Path, bytes: &[u8], condition: &Condition, must_last: bool) -> io::Result<Option<String>> {
         let parent = path.parent().unwrap_or(&self.root);
         fs::create_dir_all(parent)?;
-        let through = |folder: &Path| {
-            if crate::lock(&self.swept).insert(folder.to_owned()) {
-                staging::sweep(folder);
-            }
-            let staged = staging::stage(folder, bytes)?;
-            if must_last {
-                staged.as_file().sync_data()?;
-            }
-            move_into_place(staged, path, condition)
-        };
+        let through = |folder: &Path| move_into_place(self.stage(folder, bytes, must_last)?, path, condition);
         let is_moved = match through(&self.root.join(STATE_FOLDER)) {
             Err(error) if error.kind() == ErrorKind::CrossesDevices => through(parent),
             other => other,
@@ -124,15 +170,20 @@ fn real_path(path: &Path) -> String {
     fs::canonicalize(path).as_deref().unwrap_or(path).display().to_string()
 }
 
-fn entry(entry: fs::DirEntry) -> Option<Entry> {
-    let is_link = entry.file_type().ok()?.is_symlink();
-    let metadata = if is_link { fs::metadata(entry.path()) } else { entry.metadata() }.ok()?;
-    let kind = match (metadata.is_dir(), is_link) {
-        (false, _) => EntryKind::File,
-        (true, false) => EntryKind::Folder,
-        (true, true) => EntryKind::LinkedFolder(real_path(&entry.path())),
+/// None for what is neither a file nor a folder: opening a pipe would never return.
+fn entry(entry: fs::DirEntry, with_version: bool) -> Option<Entry> {
+    let (name, own_type) = (entry.file_name().into_string().ok()?, entry.file_type().ok()?);
+    let metadata = match own_type.is_symlink() {
+        true => Some(fs::metadata(entry.path()).ok()?),
+        false => with_version.then(|| entry.metadata()).transpose().ok()?,
     };
-    Some(Entry { name: entry.file_name().into_string().ok()?, version: version_of(&metadata), kind })
+    let kind = match metadata.as_ref().map_or(own_type, Metadata::file_type) {
+        found if found.is_file() => EntryKind::File,
+        found if !found.is_dir() => return None,
+        _ if own_type.is_symlink() => EntryKind::LinkedFolder(real_path(&entry.path())),
+        _ => EntryKind::Folder,
+    };
+    Some(Entry { name, version: metadata.as_ref().map(version_of).unwrap_or_default(), kind })
 }
 
 impl Store for Disk {
@@ -186,13 +237,15 @@ impl Store for Disk {
     }
 
     fn list(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>> {
-        self.run(folder, |_, path| {
-            let listed = |entries: fs::ReadDir| Entries {
-                real_path: real_path(path),
-                entries: entries.flatten().filter_map(entry).collect(),
-            };
-            Ok(if_present(fs::read_dir(path))?.map(listed))
-        })
+        self.entries(folder, true)
+    }
+
+    fn names(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>> {
+        self.entries(folder, false)
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        Some(self)
     }
 
     fn write(&self, path: &str, text: String, condition: Condition) -> BoxFuture<'_, Result<Option<String>>> {

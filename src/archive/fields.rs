@@ -1,10 +1,9 @@
 //! Our own fields of a file's front matter.
 
-use std::collections::HashMap;
-
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::front_matter::Values;
 use crate::document::Format;
 use crate::text::one_line;
 use crate::wechat::PostType;
@@ -48,12 +47,19 @@ pub struct Fields {
     pub removed_blocks: usize,
     pub cover_file: Option<String>,
     pub total: Option<usize>,
+    pub saved_on: Option<String>,
+    pub promo_filter: Option<String>,
+    pub source_id: Option<String>,
 }
 
 impl Fields {
+    pub fn is_of_article(&self) -> bool {
+        matches!(self.kind, FileKind::Article(_))
+    }
+
     /// Every key in the order of writing, null where it is left out. The counts are those of the file's content.
     pub fn written(&self, chars: usize, image_count: usize) -> Vec<(&'static str, Value)> {
-        let of_article = |value: Value| if matches!(self.kind, FileKind::Article(_)) { value } else { Value::Null };
+        let of_article = |value: Value| if self.is_of_article() { value } else { Value::Null };
         let kind = match self.kind {
             FileKind::Article(kind) => json!(kind),
             FileKind::Album => json!("album"),
@@ -82,11 +88,14 @@ impl Fields {
             ("coverFile", json!(self.cover_file)),
             ("total", json!(self.total)),
             ("imageCount", of_article(json!(image_count))),
+            ("savedOn", json!(self.saved_on)),
+            ("promoFilter", json!(self.promo_filter)),
+            ("sourceId", json!(self.source_id)),
         ]
     }
 
     /// The user may have typed anything into a field; what does not fit it counts as absent.
-    pub fn read(values: &HashMap<String, String>) -> Self {
+    pub fn read(values: &Values<'_>) -> Self {
         fn named<T: DeserializeOwned>(name: Option<String>) -> Option<T> {
             serde_json::from_value(name?.into()).ok()
         }
@@ -116,8 +125,11 @@ impl Fields {
             temporary_link: flag("temporaryLink"),
             paid_preview: flag("paidPreview"),
             removed_blocks: number("removedBlocks").unwrap_or(0),
-            cover_file: values.get("coverFile").cloned(),
+            cover_file: values.get("coverFile").map(ToString::to_string),
             total: number("total"),
+            saved_on: text("savedOn"),
+            promo_filter: text("promoFilter"),
+            source_id: text("sourceId"),
         }
     }
 }

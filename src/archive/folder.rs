@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::index::{Index, Known};
-use super::name::{file_name, folded, split};
+use super::name::{Place, split};
 use super::record::Record;
 use super::state::State;
 use super::store::{Condition, Store};
@@ -22,9 +22,8 @@ const MAX_TRIES: usize = 100;
 pub struct Filing<'a> {
     pub record: &'a Record,
     pub intent: Intent,
-    /// Where a new file goes: empty, or ending in `/`.
-    pub folder: &'a str,
-    pub max_name_chars: usize,
+    /// Where a new file goes.
+    pub place: Place,
     /// A state file, by name and text, that must be on disk before the record is.
     pub companion: Option<(String, String)>,
 }
@@ -39,7 +38,6 @@ pub struct Filed {
 #[derive(Default)]
 struct Turn {
     has_seen_all_folders: bool,
-    /// The last number given to each name, so that the thousandth article of one title does not try all before it.
     numbers: HashMap<String, usize>,
 }
 
@@ -84,6 +82,12 @@ impl Archive {
             self.catch_up(&mut turn, "", true).await.ok()?;
         }
         lock(&self.index).paths_of(key).into_iter().map(|(path, _)| path).min_by_key(String::len)
+    }
+
+    /// The paths of the files whose identity is of this kind.
+    pub async fn paths_where(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+        self.catch_up(&mut *self.turn.lock().await, "", true).await?;
+        Ok(lock(&self.index).paths_where(is_wanted))
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -139,10 +143,17 @@ impl Archive {
 
     /// Saves a record as the verdict on its earlier file allows.
     pub async fn file(&self, filing: Filing<'_>) -> Result<Filed> {
-        let Filing { record, intent, folder, .. } = filing;
+        let Filing { record, intent, mut place, companion } = filing;
         let (turn, _alone) = (&mut *self.turn.lock().await, self.store.exclude_others().await);
         let mut keys = keys::of(record);
         keys.retain(|key| !keys::is_of_search_result(key));
+        if !turn.has_seen_all_folders {
+            self.catch_up(turn, "", true).await?;
+        }
+        if lock(&self.index).folder(&place.folder).is_none() {
+            place.respell(lock(&self.index).folder_paths());
+        }
+        let folder = &place.folder;
         for _ in 0..MAX_TRIES {
             self.catch_up(turn, folder, false).await?;
             let (earlier, is_intact) = self.indexed(&keys, record.fields.format).await?;
@@ -154,7 +165,7 @@ impl Archive {
             let earlier =
                 earlier.filter(|file| file.record.fields.id.is_none() || keys.contains(&keys::of(&file.record)[0]));
             let verdict = verdict::decide(earlier.as_ref(), record.fields.paid_preview, intent);
-            if let Some((name, text)) = filing.companion.as_ref().filter(|_| verdict != Verdict::Keep) {
+            if let Some((name, text)) = companion.as_ref().filter(|_| verdict != Verdict::Keep) {
                 self.state.keep(name, text.clone()).await?;
             }
             let written = match (verdict, &earlier) {
@@ -165,7 +176,7 @@ impl Archive {
                     self.replace(old, record).await?
                 }
                 _ => {
-                    let path = self.free_path(turn, &filing, &keys[0]);
+                    let path = place.first_free(&mut turn.numbers, |path| lock(&self.index).is_taken(path));
                     self.write(&path, record.clone(), Condition::Absent).await?
                 }
             };
@@ -218,29 +229,14 @@ impl Archive {
     /// The index of the file's folder must be up to date, and stays so.
     async fn write(&self, path: &str, record: Record, condition: Condition) -> Result<Option<SavedFile>> {
         let folder = split(path).0;
-        let version = self.store.write(path, record.render(), condition).await?;
+        let version = self.store.write(path, self.state.prepare(&record).await?, condition).await?;
         let stamp = self.store.stat(folder).await?.filter(|_| version.is_some()).map(|stat| stat.version);
         let mut index = lock(&self.index);
         index.restamp(folder, stamp);
         Ok(version.map(|version| {
             index.set_file(path, Known { version: version.clone(), keys: keys::of(&record) });
-            SavedFile { path: path.to_owned(), version, record, is_replaceable: true }
+            SavedFile { path: path.to_owned(), version, record, is_replaceable: true, is_protected: false }
         }))
-    }
-
-    /// Ends, because the index holds only so many names.
-    fn free_path(&self, turn: &mut Turn, filing: &Filing<'_>, identity: &str) -> String {
-        let path = |number| {
-            format!(
-                "{}{}",
-                filing.folder,
-                file_name(&filing.record.fields.title, identity, filing.max_name_chars, number)
-            )
-        };
-        let number = turn.numbers.entry(folded(&path(1))).or_default();
-        let mut index = lock(&self.index);
-        *number = (*number + 1..).find(|&number| !index.is_taken(&path(number))).unwrap_or_default();
-        path(*number)
     }
 
     pub fn note_found(&self, key: &str, identity: &str) {

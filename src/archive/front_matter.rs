@@ -1,7 +1,7 @@
 //! Front matter as users leave it. It is taken apart entry by entry, so that one that is no YAML costs only itself, and
 //! so that all that the user has typed can be written back as it was.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
 use serde_json::Value;
 
@@ -20,39 +20,44 @@ pub struct Additions {
     below: String,
 }
 
+impl Additions {
+    pub fn text(&self) -> String {
+        self.above.iter().chain(&self.beside).fold(self.below.clone(), |text, (_, lines)| text + lines + "\n")
+    }
+}
+
+pub type Values<'t> = foldhash::HashMap<&'t str, Cow<'t, str>>;
+
 #[derive(Debug, Default)]
-pub struct FrontMatter {
+pub struct FrontMatter<'t> {
     /// Our own keys, whatever their quoting.
-    pub values: HashMap<String, String>,
+    pub values: Values<'t>,
     pub additions: Additions,
     /// It has something that writing it anew would lose: a note above, a key twice, a value that cannot be read.
     pub is_irregular: bool,
 }
 
 /// The blocks between `---` lines near the top, each with the text after it. `text` has `\n` for its line ends.
-pub fn candidates<'t>(text: &'t str, own_keys: &[&str]) -> impl Iterator<Item = (FrontMatter, &'t str)> {
+pub fn candidates<'t>(text: &'t str, own_keys: &[&str]) -> impl Iterator<Item = (FrontMatter<'t>, &'t str)> {
     let text = text.trim_start();
     let head = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let mut at = 0;
-    let mut fences = Vec::new();
-    for line in head.split_inclusive('\n') {
-        fences.extend((line.trim() == "---").then_some(at..at + line.len()));
-        at += line.len();
-    }
-    fences.truncate(MAX_BLOCKS + 1);
-    (0..fences.len().min(MAX_BLOCKS)).map(move |index| {
-        let start = fences[index].end;
+    let lines = head.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+    let mut fences = lines.filter(|(_, line)| line.trim() == "---").map(|(at, line)| at..at + line.len()).peekable();
+    (0..MAX_BLOCKS).map_while(move |_| {
+        let opening = fences.next()?;
+        let start = opening.end;
         let unclosed = || head[start..].find("\n\n").map_or(head.len(), |blank| start + blank + 1);
-        let end = fences.get(index + 1).cloned().unwrap_or_else(|| unclosed()..unclosed());
+        let end = fences.peek().cloned().unwrap_or_else(|| unclosed()..unclosed());
         let mut front = FrontMatter::parse(&text[start..end.start], own_keys);
-        front.is_irregular |= fences[index].start > 0 || end.is_empty();
-        (front, text[end.end..].trim_start_matches([' ', '\n']).trim_end())
+        front.is_irregular |= opening.start > 0 || end.is_empty();
+        Some((front, text[end.end..].trim_start_matches([' ', '\n']).trim_end()))
     })
 }
 
-impl FrontMatter {
-    fn parse(block: &str, own_keys: &[&str]) -> Self {
+impl<'t> FrontMatter<'t> {
+    fn parse(block: &'t str, own_keys: &[&str]) -> Self {
         let mut front = Self::default();
+        front.values.reserve(own_keys.len());
         for entry in entries(block) {
             match key_of(entry).filter(|(key, _)| own_keys.contains(key)) {
                 Some((key, rest)) => front.add(key, rest),
@@ -69,15 +74,25 @@ impl FrontMatter {
         front
     }
 
-    fn add(&mut self, key: &str, rest: &str) {
+    fn add(&mut self, key: &'t str, rest: &'t str) {
         let (scalar, comment) = rest.split_at(scalar_length(rest));
         let is_comment = comment.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
-        let value = serde_saphyr::from_str::<String>(scalar.trim()).ok();
+        let value = value_of(scalar.trim());
         self.is_irregular |= !is_comment || value.is_none() || self.values.contains_key(key);
-        self.values.entry(key.to_owned()).or_insert(value.unwrap_or_else(|| scalar.trim().to_owned()));
+        self.values.entry(key).or_insert(value.unwrap_or_else(|| scalar.trim().into()));
         let Additions { above, beside, below } = &mut self.additions;
         above.extend((!below.is_empty()).then(|| (key.to_owned(), std::mem::take(below))));
         beside.extend((!comment.trim().is_empty()).then(|| (key.to_owned(), comment.trim_end().to_owned())));
+    }
+}
+
+/// A search reads thousands of files, and nearly every value in them is as simple as we wrote it.
+fn value_of(scalar: &str) -> Option<Cow<'_, str>> {
+    let quoted = scalar.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    match quoted.filter(|text| memchr::memchr3(b'\\', b'"', b'\n', text.as_bytes()).is_none()) {
+        Some(text) => Some(text.into()),
+        None if matches!(scalar, "true" | "false") || scalar.parse::<u32>().is_ok() => Some(scalar.into()),
+        None => serde_saphyr::from_str::<String>(scalar).ok().map(Cow::Owned),
     }
 }
 
@@ -103,7 +118,9 @@ fn scalar_length(rest: &str) -> usize {
         return comment.filter(|at| !is_text(at)).map_or(rest.len(), |at| rest[..at].trim_end().len());
     };
     let mut at = start + 1;
-    while let Some(&byte) = bytes.get(at) {
+    while let Some(skipped) = bytes.get(at..).and_then(|rest| memchr::memchr2(quote, b'\\', rest)) {
+        at += skipped;
+        let byte = bytes[at];
         let is_escape = if quote == b'"' { byte == b'\\' } else { bytes[at..].starts_with(b"''") };
         if byte == quote && !is_escape {
             return at + 1;

@@ -127,6 +127,12 @@ impl Index {
         self.folded_paths.get_or_insert_with(all).contains(&folded(path))
     }
 
+    pub fn paths_where(&self, has_identity: impl Fn(&str) -> bool) -> Vec<String> {
+        let files = self.folders.iter().flat_map(|(path, folder)| folder.files.iter().map(move |file| (path, file)));
+        let wanted = files.filter(|(_, (_, known))| known.keys.first().is_some_and(|identity| has_identity(identity)));
+        wanted.map(|(path, (name, _))| format!("{path}{name}")).collect()
+    }
+
     /// Every file of the article that `key` finds, with the key under which to expect it.
     pub fn paths_of(&self, key: &str) -> Vec<(String, String)> {
         let named = |key: &str| {
@@ -148,7 +154,7 @@ impl Index {
 
     /// The link with this key has just led to the article with this identity.
     pub fn note_found(&mut self, key: &str, identity: &str) {
-        self.has_changed |= self.withdrawn.remove(key).is_some();
+        self.has_changed |= self.withdrawn.remove(key).is_some() | self.withdrawn.remove(identity).is_some();
         if key != identity && self.paths_of(key).is_empty() {
             self.aliases.insert(key.to_owned(), identity.to_owned());
             self.has_changed = true;

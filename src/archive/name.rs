@@ -1,7 +1,10 @@
 //! File names, derived from titles and legal on Windows, macOS and Linux alike.
 
+use std::collections::HashMap;
+
 use unicode_normalization::UnicodeNormalization;
 
+use super::fields::Fields;
 use crate::text::{one_line, prefix};
 
 pub const IMAGE_FOLDER: &str = "images";
@@ -9,17 +12,56 @@ pub const ALBUM_FOLDER: &str = "albums/";
 /// dsh stages a file under a name 53 bytes longer, and file systems allow 255.
 pub const MAX_NAME_BYTES: usize = 200;
 
-/// The `number`th name for a title, from 1. `fallback` stands in for a title that leaves nothing.
-pub fn file_name(title: &str, fallback: &str, max_chars: usize, number: usize) -> String {
-    let ending = if number > 1 { format!(" ({number}).md") } else { ".md".to_owned() };
-    let stem = [title, fallback, "article"]
-        .into_iter()
-        .map(|text| stem(text, max_chars, MAX_NAME_BYTES - ending.len()))
-        .find(|stem| !stem.is_empty());
-    stem.unwrap_or_default() + &ending
+/// Where a file belongs, before it is known whether the name is taken.
+pub struct Place {
+    /// Empty, or ending in `/`.
+    pub folder: String,
+    pub title: String,
+    /// Stands in for a title that leaves nothing.
+    pub fallback: String,
+    pub max_chars: usize,
 }
 
-/// Whether `stem` is what [`file_name`] makes of `first` when that is taken.
+impl Place {
+    pub fn by_title(folder: &str, Fields { title, id, .. }: &Fields, max_chars: usize) -> Self {
+        Self { folder: folder.to_owned(), title: title.clone(), fallback: id.clone().unwrap_or_default(), max_chars }
+    }
+
+    /// The `number`th path, from 1.
+    pub fn path(&self, number: usize) -> String {
+        let ending = if number > 1 { format!(" ({number}).md") } else { ".md".to_owned() };
+        let stem = [&self.title, &self.fallback, "article"]
+            .into_iter()
+            .map(|text| stem(text, self.max_chars, MAX_NAME_BYTES - ending.len()))
+            .find(|stem| !stem.is_empty());
+        format!("{}{}{ending}", self.folder, stem.unwrap_or_default())
+    }
+
+    /// `numbers` has the last number given to each name, so that the thousandth article of one title does not try all before it.
+    pub fn first_free(&self, numbers: &mut HashMap<String, usize>, mut is_taken: impl FnMut(&str) -> bool) -> String {
+        let number = numbers.entry(folded(&self.path(1))).or_default();
+        *number = (*number + 1..).find(|&number| !is_taken(&self.path(number))).unwrap_or_default();
+        self.path(*number)
+    }
+
+    /// Whether `path` is one of its paths.
+    pub fn has(&self, path: &str) -> bool {
+        let number = path.strip_suffix(").md").and_then(|path| path.rsplit_once(" (")?.1.parse().ok());
+        [1].into_iter().chain(number).any(|number| folded(&self.path(number)) == folded(path))
+    }
+
+    /// Takes the spelling of the folders that Windows or macOS would take for its own.
+    pub fn respell<'a>(&mut self, folders: impl Iterator<Item = &'a String>) {
+        let own = folded(&self.folder);
+        let deepest = folders.filter(|folder| own.starts_with(&folded(folder))).max_by_key(|folder| folder.len());
+        if let Some(known) = deepest {
+            let rest: String = self.folder.split_inclusive('/').skip(known.matches('/').count()).collect();
+            self.folder = format!("{known}{rest}");
+        }
+    }
+}
+
+/// Whether `stem` is what [`Place::path`] makes of `first` when that is taken.
 pub fn is_numbered_twin(stem: &str, first: &str) -> bool {
     let number =
         stem.strip_prefix(first).and_then(|ending| ending.strip_prefix(" (")?.strip_suffix(')')?.parse::<usize>().ok());
@@ -36,7 +78,8 @@ pub fn way_up(folder: &str) -> String {
     "../".repeat(folder.matches('/').count())
 }
 
-fn stem(title: &str, max_chars: usize, max_bytes: usize) -> String {
+/// One part of a path.
+pub(super) fn stem(title: &str, max_chars: usize, max_bytes: usize) -> String {
     // The full-width twins of the forbidden signs read the same, and Chinese titles use them anyway.
     let legal =
         |c: char| if r#"<>:"/\|?*"#.contains(c) { char::from_u32(u32::from(c) + 0xfee0).unwrap_or('_') } else { c };
@@ -64,6 +107,11 @@ fn is_device(name: &str) -> bool {
 /// Equal for names that Windows or macOS would take for one file.
 pub fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// The reverse of [`as_destination`].
+pub fn from_destination(destination: &str) -> Option<String> {
+    Some(percent_encoding::percent_decode_str(destination).decode_utf8().ok()?.into_owned())
 }
 
 /// A relative path as a Markdown link's destination. Editors decode these escapes, and all read Chinese as it is.

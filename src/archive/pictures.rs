@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::folder::Archive;
 use super::name::IMAGE_FOLDER;
+use super::state::State;
 use crate::failure::{Failure, Result};
 use crate::text::fingerprint;
 use crate::web::image::extension_of;
@@ -38,8 +38,8 @@ pub fn path(name: &str) -> String {
     format!("{IMAGE_FOLDER}/{name}")
 }
 
-pub struct Pictures<'a> {
-    archive: &'a Archive,
+pub struct Pictures {
+    state: State,
     /// File names by the fingerprint of their address, so that a banner in every article is fetched once.
     names: HashMap<String, String>,
     /// How many addresses each file served when the call began.
@@ -48,21 +48,21 @@ pub struct Pictures<'a> {
     has_changed: (bool, bool),
 }
 
-impl<'a> Pictures<'a> {
-    pub async fn open(archive: &'a Archive) -> Self {
-        let (names, setbacks) = tokio::join!(archive.state.read(NAMES), archive.state.read(FAILURES));
+impl Pictures {
+    pub async fn open(state: State) -> Self {
+        let (names, setbacks) = tokio::join!(state.read(NAMES), state.read(FAILURES));
         let (names, mut uses): (HashMap<String, String>, HashMap<_, _>) = (names.unwrap_or_default(), HashMap::new());
         names.values().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
-        Self { archive, names, uses, setbacks: setbacks.unwrap_or_default(), has_changed: (false, false) }
+        Self { state, names, uses, setbacks: setbacks.unwrap_or_default(), has_changed: (false, false) }
     }
 
     pub async fn close(mut self) {
         if self.has_changed.0 {
-            self.archive.state.cache(NAMES, &self.names).await;
+            self.state.cache(NAMES, &self.names).await;
         }
         if self.has_changed.1 {
             self.setbacks.retain(|_, setback| setback.is_recent());
-            self.archive.state.cache(FAILURES, &self.setbacks).await;
+            self.state.cache(FAILURES, &self.setbacks).await;
         }
     }
 
@@ -70,12 +70,12 @@ impl<'a> Pictures<'a> {
     pub async fn stored_name(&self, url: &str, linked: Option<&str>) -> Option<String> {
         let name =
             linked.or_else(|| self.names.get(&fingerprint(url)).map(String::as_str))?.rsplit(['/', '\\']).next()?;
-        self.archive.store.stat(&path(name)).await.ok()?.filter(|stat| stat.size > 0).map(|_| name.to_owned())
+        self.state.0.stat(&path(name)).await.ok()?.filter(|stat| stat.size > 0).map(|_| name.to_owned())
     }
 
     /// Whether the file is an image, and still has the bytes that it is named by.
     pub async fn is_intact(&self, name: &str) -> bool {
-        let stored = self.archive.store.read(&path(name)).await.ok().flatten();
+        let stored = self.state.0.read(&path(name)).await.ok().flatten();
         stored.is_some_and(|stored| {
             extension_of(&stored.bytes).is_some_and(|extension| file_name(&stored.bytes, extension) == name)
         })
@@ -107,7 +107,7 @@ impl<'a> Pictures<'a> {
 
     /// Writes the files that are missing or damaged. One that the user has retouched or shrunk is theirs, and stays.
     pub async fn store(&self, files: HashMap<String, Vec<u8>>) -> Result<()> {
-        let store = &self.archive.store;
+        let store = &self.state.0;
         let needed = files.into_iter().map(|(name, bytes)| async move {
             let old = store.read(&path(&name)).await?.map(|old| old.bytes);
             let is_needed =

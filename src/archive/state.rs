@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::record::Record;
 use super::store::{Condition, STATE_FOLDER, Store};
 use crate::failure::Result;
 
@@ -32,6 +33,19 @@ impl State {
 
     pub fn cache<'a, T: Serialize>(&'a self, name: &'a str, state: &T) -> impl Future<Output = bool> + use<'a, T> {
         self.cache_text(name, serde_json::to_string(state).unwrap_or_default())
+    }
+
+    pub async fn replace(&self, name: &str, state: &(impl Serialize + Sync)) -> Result<()> {
+        let text = serde_json::to_string_pretty(state).unwrap_or_default();
+        self.0.write(&Self::path(name), text, Condition::None).await.map(drop)
+    }
+
+    /// The text of a record's file, once what that refers to is on disk.
+    pub async fn prepare(&self, record: &Record) -> Result<String> {
+        if let Some((name, text)) = record.list_apart() {
+            self.keep(&name, text).await?;
+        }
+        Ok(record.render())
     }
 
     /// Writes what could not be made again. Its name must follow from its text, since a file of that name is left as it is.

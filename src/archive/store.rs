@@ -3,6 +3,7 @@
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
+use super::disk::Disk;
 use crate::failure::Result;
 
 /// Larger files are not ours, and are not read.
@@ -65,6 +66,14 @@ pub trait Store: Send + Sync {
     /// None if there is no such file, or it is too large.
     fn read(&self, path: &str) -> BoxFuture<'_, Result<Option<Stored>>>;
     fn list(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>>;
+    /// As [`Self::list`], but a store with a [`Self::disk`] leaves the versions empty, which spares a look at each file.
+    fn names(&self, folder: &str) -> BoxFuture<'_, Result<Option<Entries>>> {
+        self.list(folder)
+    }
+    /// The folder itself, where it is a plain one on disk. Only there can files be moved, or read at full speed.
+    fn disk(&self) -> Option<&Disk> {
+        None
+    }
     /// The new version, or none if the condition did not hold.
     fn write(&self, path: &str, text: String, condition: Condition) -> BoxFuture<'_, Result<Option<String>>>;
     /// Replaces what is there. An empty list asks whether binary files can be written at all.

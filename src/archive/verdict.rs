@@ -12,6 +12,8 @@ pub struct SavedFile {
     pub record: Record,
     /// The user has not edited it, protected it or made it a link.
     pub is_replaceable: bool,
+    /// It is read-only, a link, or of a later release, so not even its place or its links may change.
+    pub is_protected: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -75,7 +77,7 @@ mod tests {
     fn file(path: &str, is_preview: bool, is_replaceable: bool) -> SavedFile {
         let mut record = Record::default();
         record.fields.paid_preview = is_preview;
-        SavedFile { path: path.to_owned(), version: String::new(), record, is_replaceable }
+        SavedFile { path: path.to_owned(), version: String::new(), record, is_replaceable, is_protected: false }
     }
 
     #[test]

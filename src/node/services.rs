@@ -71,6 +71,15 @@ pub fn check_scraper_settings(settings: String) -> napi::Result<()> {
     settings.and_then(|settings| Recipe::new(&settings.recipe)).map(drop).map_err(thrown)
 }
 
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Command {
+    Scrape,
+    Find,
+    Update,
+    Rebuild,
+}
+
 #[napi]
 pub struct Scraper(Arc<scrape::Scraper>);
 
@@ -91,9 +100,10 @@ impl Scraper {
         self.0.settings.cookie_credential.clone()
     }
 
+    /// `request` is the JSON of the command and its arguments, in a list.
     /// `on_progress` gets each event as JSON, and must not throw. An empty text comes last, so that no event comes after the reply.
     #[napi(catch_unwind)]
-    pub fn scrape<'env>(
+    pub fn call<'env>(
         &self,
         env: &'env Env,
         request: String,
@@ -111,17 +121,14 @@ impl Scraper {
                 .for_each(|callback| _ = callback.call(to_json(&event), ThreadsafeFunctionCallMode::NonBlocking))
         };
         run(env, async move {
-            let call = scrape::Call {
-                arguments: from_json(&request)?,
-                store: open(folder),
-                credential,
-                cancel,
-                listener: &listener,
-            };
-            let reply = if scraper.door.serves_model() {
-                Reply::of(scraper.scrape_for_model(call).await)
-            } else {
-                Reply::of(scraper.scrape(call).await)
+            let (command, arguments) = from_json(&request)?;
+            let call = scrape::Call { arguments, store: open(folder), credential, cancel, listener: &listener };
+            let reply = match command {
+                Command::Scrape if scraper.door.serves_model() => Reply::of(scraper.scrape_for_model(call).await),
+                Command::Scrape => Reply::of(scraper.scrape(call).await),
+                Command::Find => Reply::of(scraper.find(call).await),
+                Command::Update => Reply::of(scraper.update(call).await),
+                Command::Rebuild => Reply::of(scraper.rebuild(call).await),
             };
             if let Some(callback) = flush.as_ref() {
                 let _ = callback.call_async_catch(String::new()).await;

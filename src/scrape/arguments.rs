@@ -2,24 +2,17 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
-use unicode_normalization::UnicodeNormalization;
+use serde::{Deserialize, Serialize};
 
 use crate::document::Format;
 use crate::failure::{Failure, Result};
+use crate::library::find::few_words;
 use crate::options;
 use crate::options::Rule::{Checked, NotForModels};
-use crate::text::fingerprint;
+use crate::text::{comparable, fingerprint, non_empty};
 use crate::wechat::dates::DateRange;
 use crate::wechat::link::{Link, bad_link};
 use crate::wechat::paste;
-
-const MAX_QUERY_CHARS: usize = 200;
-
-fn few_words(query: &str) -> Option<String> {
-    (query.chars().count() > MAX_QUERY_CHARS)
-        .then(|| format!("is over {MAX_QUERY_CHARS} characters. Search for a few keywords"))
-}
 
 options! {
     #[derive(Serialize)]
@@ -70,6 +63,14 @@ impl Arguments {
         self.url.iter().chain(&self.urls).filter(|text| !text.trim().is_empty())
     }
 
+    pub fn as_given(&self) -> options::Given {
+        serde_json::from_value(serde_json::json!(self)).unwrap_or_default()
+    }
+
+    pub fn choice(&self) -> Choice {
+        Choice { since: self.since.clone(), until: self.until.clone(), r#match: self.r#match.clone() }
+    }
+
     pub fn names_articles(&self) -> bool {
         self.texts().next().is_some() || !self.pages.is_empty()
     }
@@ -118,18 +119,28 @@ pub struct Selection {
     words: Vec<String>,
 }
 
-fn comparable(text: &str) -> String {
-    text.nfkc().flat_map(char::to_lowercase).collect()
+/// A selection as it is typed, and stored.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub since: Option<String>,
+    pub until: Option<String>,
+    pub r#match: Option<String>,
 }
 
 impl Selection {
-    pub fn of(arguments: &Arguments) -> Result<Self> {
-        let words = comparable(arguments.r#match.as_deref().unwrap_or_default());
+    pub fn of(choice: &Choice) -> Result<Self> {
+        let words = comparable(choice.r#match.as_deref().unwrap_or_default());
         let words = words.split(|c: char| c.is_whitespace() || ",;、|\"“”".contains(c)).filter(|word| !word.is_empty());
         Ok(Self {
-            dates: DateRange::parse(arguments.since.as_deref(), arguments.until.as_deref())?,
+            dates: DateRange::parse(choice.since.as_deref(), choice.until.as_deref())?,
             words: words.map(str::to_owned).collect(),
         })
+    }
+
+    /// The same selection, with days in place of words such as `today`.
+    pub fn choice(&self) -> Choice {
+        let [since, until] = self.dates.days();
+        Choice { since, until, r#match: non_empty(self.words.join(" ")) }
     }
 
     /// An item with no title, or no date, cannot be ruled out by it.

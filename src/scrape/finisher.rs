@@ -6,7 +6,7 @@ use tokio::sync::mpsc::Receiver;
 use super::errand::{Errand, Subject};
 use super::illustrator::Illustrator;
 use super::ledger::Mark;
-use super::outcome::SavedArticle;
+use super::outcome::{SavedArticle, Status};
 use super::report;
 use super::saver::OnDisk;
 use crate::failure::{Code, Failure};
@@ -24,6 +24,7 @@ struct Finished {
 pub async fn run(errand: &Errand<'_>, fetcher: &Fetcher, mut queue: Receiver<OnDisk>) -> Vec<SavedArticle> {
     let (mut illustrator, mut finished) = (Illustrator::new(errand, fetcher), Vec::new());
     while let Some(mut saved) = queue.recv().await {
+        errand.account().outdated += usize::from(saved.status == Status::Existing && errand.would_differ(&saved.file));
         let lack = illustrator.complete(&mut saved).await;
         let (has_pending_images, article) = (lack.pending > 0, report::article(errand, &saved, lack));
         finished.push(Finished { subject: saved.subject, path: saved.file.path, article, has_pending_images });

@@ -1,12 +1,11 @@
 //! The record that a newly read article becomes.
 
-use serde_json::json;
-
 use crate::archive::fields::{Fields, FileKind};
-use crate::archive::record::{ListedImage, Record};
+use crate::archive::record::Record;
 use crate::document::Format;
 use crate::text::fingerprint;
-use crate::wechat::article::Article;
+use crate::wechat::article::{Article, Recipe};
+use crate::wechat::dates;
 use crate::wechat::link::{Kind, Link};
 
 /// How an article was reached. Both links are absent for a saved page.
@@ -24,8 +23,8 @@ impl Fresh {
         self.requested.as_ref().filter(|asked| !is_elsewhere || asked.kind == Kind::Other)
     }
 
-    pub fn record(&self, article: &Article, format: Format) -> Record {
-        let Article { facts, body, images, removed } = article;
+    pub fn record(&self, article: &Article, recipe: &Recipe, format: Format) -> Record {
+        let Article { facts, body, .. } = article;
         // Where it was found, unless that is temporary and the page knows a lasting link.
         let own = facts.url.as_deref().and_then(|url| Link::parse(url).ok());
         let link = [self.resolved.clone(), own].into_iter().flatten().min_by_key(|link| link.kind == Kind::Temporary);
@@ -55,17 +54,11 @@ impl Fresh {
             requested_url: requested.map(|link| link.url.to_string()),
             temporary_link: link.is_some_and(|link| link.kind == Kind::Temporary),
             paid_preview: facts.paid_preview,
-            removed_blocks: removed.len(),
+            saved_on: Some(dates::today()),
             ..Fields::default()
         };
-        let images = images.iter().map(|url| ListedImage { url: url.clone(), file: None }).collect();
-        Record { fields, body: body.clone(), images, ..Record::default() }
+        let mut record = Record { fields, ..Record::default() };
+        record.set_body(article, recipe);
+        record
     }
-}
-
-/// The name and text of the state file that keeps what the filter took out. It is named by its content, so that a later
-/// version of the article adds a file and replaces none.
-pub fn removals(Article { facts, removed, .. }: &Article, identity: &str) -> Option<(String, String)> {
-    let text = format!("{:#}\n", json!({ "title": facts.title, "id": identity, "removed": removed }));
-    (!removed.is_empty()).then(|| (format!("removed/{identity}-{}.json", &fingerprint(&text)[..8]), text))
 }

@@ -36,7 +36,7 @@ pub struct Illustrator<'a> {
     errand: &'a Errand<'a>,
     hosts: ImageHosts<'a>,
     /// Opened at the first article that has an image.
-    pictures: Option<Pictures<'a>>,
+    pictures: Option<Pictures>,
     /// Whether images can be written here. If not, none is fetched either.
     writability: Option<Result<()>>,
     /// What this call has fetched or failed to, so that no address is asked for twice.
@@ -72,7 +72,7 @@ impl<'a> Illustrator<'a> {
         }
         let mut pictures = match self.pictures.take() {
             Some(pictures) => pictures,
-            None => Pictures::open(errand.archive).await,
+            None => Pictures::open(errand.archive.state.clone()).await,
         };
         let (mut names, wanted) = self.take_stock(&pictures, &images).await;
         let found = self.find(&mut pictures, &wanted).await;
@@ -110,11 +110,7 @@ impl<'a> Illustrator<'a> {
     }
 
     /// The names of the images that are on disk, and the addresses to fetch. A refresh also fetches those that look wrong.
-    async fn take_stock(
-        &self,
-        pictures: &Pictures<'_>,
-        images: &[ListedImage],
-    ) -> (HashMap<String, String>, Vec<String>) {
+    async fn take_stock(&self, pictures: &Pictures, images: &[ListedImage]) -> (HashMap<String, String>, Vec<String>) {
         let mut sharing: HashMap<&String, usize> = HashMap::new();
         images.iter().flat_map(|image| &image.file).for_each(|file| *sharing.entry(file).or_default() += 1);
         let sharing = &sharing;
@@ -138,7 +134,7 @@ impl<'a> Illustrator<'a> {
     }
 
     /// An address is missing from the result if the call's limit came first.
-    async fn find(&mut self, pictures: &mut Pictures<'_>, wanted: &[String]) -> Found {
+    async fn find(&mut self, pictures: &mut Pictures, wanted: &[String]) -> Found {
         if !wanted.is_empty() && self.writability.is_none() {
             self.writability = Some(self.errand.archive.store.write_binaries(Vec::new()).await);
         }
@@ -167,7 +163,7 @@ impl<'a> Illustrator<'a> {
         found
     }
 
-    async fn fetch(&mut self, pictures: &Pictures<'_>, urls: Vec<String>) -> Found {
+    async fn fetch(&mut self, pictures: &Pictures, urls: Vec<String>) -> Found {
         let (hosts, mut found) = (&self.hosts, Found::new());
         let answers = stream::iter(urls)
             .map(|url| async move { (hosts.fetch(&url).await, url) })

@@ -4,9 +4,11 @@
 //! The [`saver`] files each article as soon as it has come. The [`finisher`] adds its images and reports it.
 
 mod arguments;
+mod conclusion;
 mod errand;
 mod finisher;
 mod fit;
+mod following;
 mod fresh;
 mod illustrator;
 mod ledger;
@@ -19,6 +21,7 @@ mod search;
 mod settings;
 mod specimens;
 mod stop;
+pub mod update;
 mod walker;
 
 pub use arguments::Arguments;

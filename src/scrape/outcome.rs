@@ -22,6 +22,12 @@ pub struct Outcome<Article = SavedArticle> {
     pub standing: Standing,
 }
 
+impl Outcome {
+    pub fn empty(standing: Standing) -> Self {
+        Self { articles: Vec::new(), lists: Vec::new(), listed: None, search: None, failures: Vec::new(), standing }
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]

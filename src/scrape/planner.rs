@@ -24,7 +24,7 @@ use crate::wechat::link::{Kind, Link};
 use crate::wechat::list::ListPage;
 use crate::wechat::page::Page;
 use crate::wechat::post::Post;
-use crate::wechat::{dates, notice, sogou};
+use crate::wechat::{AlbumRef, dates, notice, sogou};
 
 /// After this many failures, a link is pending only while other links still succeed.
 const MAX_TRIES: u32 = 2;
@@ -137,11 +137,15 @@ impl<'a> Planner<'a> {
         let (wanted, page_limit) =
             (Wanted::found(link, Origin::Named, String::new(), None), self.errand.settings.max_list_pages);
         let key = wanted.subject.key.clone();
-        let begun = self.errand.account().ledger.listings.get(&key).cloned();
+        let followed = self.errand.following.get(&key);
+        let begun = self.errand.account().ledger.listings.get(&key).filter(|_| followed.is_none()).cloned();
         let walker = match begun
             .map(|listing| Walker::resume(listing, page_limit))
             .or_else(|| Walker::at(&wanted.link, page_limit))
-        {
+            .map(|walker| match followed {
+                Some(list) => walker.knowing(list.total, &list.items),
+                None => walker,
+            }) {
             Some(walker) => self.seen.insert(key.clone()).then_some(walker),
             None if wanted.link.kind == Kind::ClientOnly => {
                 return self.fail_once(&wanted.subject, notice::client_only());
@@ -155,17 +159,18 @@ impl<'a> Planner<'a> {
 
     /// A page of links, then their articles, then the next page, until the call must stop.
     async fn walk(&mut self, key: &str, mut walker: Walker) {
-        let errand = self.errand;
+        let (errand, followed) = (self.errand, self.errand.following.get(key));
+        let is_album = Link::new(walker.listing.url.clone()).is_ok_and(|link| link.kind == Kind::Album);
         let remember =
             |walker: &Walker| _ = errand.account().ledger.listings.insert(key.to_owned(), walker.listing.clone());
         loop {
             while let Some((item, is_news)) = walker.next_item() {
-                if errand.selection.admits(&item.title, item.time) {
-                    self.consider(
-                        Wanted { is_news, ..Wanted::found(item.link(), Origin::Listed, item.title, item.time) },
-                        false,
-                    )
-                    .await;
+                if errand.selection.admits(&item.title, item.time) && followed.is_none_or(|list| list.wants(&item)) {
+                    let mut wanted = Wanted::found(item.link(), Origin::Listed, item.title, item.time);
+                    let title = walker.listing.title.clone().filter(|_| is_album);
+                    wanted.subject.album =
+                        title.map(|title| AlbumRef { title, url: walker.listing.url.to_string(), total: None });
+                    self.consider(Wanted { is_news, ..wanted }, false).await;
                 }
             }
             if !walker.may_read_on() || self.stop().is_some() {
@@ -325,7 +330,9 @@ impl<'a> Planner<'a> {
         };
         match fetched.page {
             Page::List(page) if wanted.subject.origin == Origin::Named => {
-                return Some(Walker::after(fetched.link.url, page, self.errand.settings.max_list_pages));
+                // A feed is followed at the address that the user gave, wherever that leads today.
+                let url = if page.is_feed { wanted.link.url } else { fetched.link.url };
+                return Some(Walker::after(url, page, self.errand.settings.max_list_pages));
             }
             Page::Post(post) => {
                 let fresh =
@@ -344,6 +351,16 @@ impl<'a> Planner<'a> {
     async fn fail(&self, wanted: &Wanted, mut failure: Failure) {
         let archive = self.errand.archive;
         if let Ok(Some(file)) = archive.find(&wanted.keys(), self.errand.arguments.format).await {
+            // An album may list it under another link.
+            if let Some(identity) = file
+                .record
+                .fields
+                .id
+                .as_ref()
+                .filter(|id| failure.code.is_withdrawal() && archive.withdrawal(id).is_none())
+            {
+                archive.note_withdrawal(identity, &failure);
+            }
             failure.message += &format!(" The saved copy is kept: {}", archive.store.display(&file.path));
         }
         self.errand.fail(&wanted.subject, failure);

@@ -1,13 +1,10 @@
 //! A saved file as the result tells of it.
 
-use std::collections::HashMap;
-
 use super::errand::{Errand, Origin};
 use super::illustrator::Lack;
 use super::outcome::{Details, SavedArticle, SavedAs, Status};
 use super::saver::OnDisk;
 use crate::archive::fields::FileKind;
-use crate::archive::record::Record;
 use crate::document::focus::focus;
 use crate::document::markdown::rewrite_images;
 use crate::text::prefix;
@@ -15,15 +12,6 @@ use crate::text::prefix;
 /// Of an article that an earlier call saved and a list merely repeats.
 const OLD_NEWS_CHARS: usize = 200;
 const FOCUS_CHARS: usize = 2000;
-
-/// The body with a short mark in place of each image, numbered as the list of images is. An address tells a reader nothing.
-pub fn with_image_marks(record: &Record) -> String {
-    let numbers: HashMap<String, usize> =
-        record.images.iter().enumerate().rev().map(|(at, image)| (image.destination(), at + 1)).collect();
-    rewrite_images(&record.body, |alt, destination| {
-        Some(format!("[图{}{}{alt}]", numbers.get(destination)?, if alt.is_empty() { "" } else { " " }))
-    })
-}
 
 pub fn article(
     errand: &Errand<'_>,
@@ -33,7 +21,7 @@ pub fn article(
     let (Errand { settings, arguments, archive, .. }, record) = (errand, &file.record);
     let is_old_news = *status == Status::Existing && subject.origin == Origin::Listed;
     let max_chars = if arguments.brief { 0 } else { settings.max_chars };
-    let text = if max_chars == 0 { String::new() } else { with_image_marks(record) };
+    let text = if max_chars == 0 { String::new() } else { record.with_image_marks() };
     let digest = arguments.focus.as_ref().map(|query| {
         focus(&rewrite_images(&record.body, |alt, _| Some(alt.to_owned())), query, Some(max_chars.min(FOCUS_CHARS)))
     });

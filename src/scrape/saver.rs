@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use tokio::sync::mpsc::{Receiver, Sender};
 
 use super::errand::{Errand, Origin, Subject};
-use super::fresh::{self, Fresh};
+use super::fresh::Fresh;
 use super::ledger::Mark;
 use super::outcome::{Progress, Status};
 use crate::archive::record::Record;
-use crate::archive::{Filing, Intent, SavedFile, Verdict};
+use crate::archive::{Filing, Intent, SavedFile, Verdict, sources};
 use crate::failure::{Code, Result};
-use crate::wechat::article::Recipe;
 use crate::wechat::post::Post;
 
 /// This many failed writes in a row mean a full disk or a lost permission.
@@ -35,15 +34,14 @@ pub struct OnDisk {
 
 pub struct Saver<'a> {
     errand: &'a Errand<'a>,
-    recipe: &'a Recipe,
     /// The identities of the articles written so far.
     written: HashSet<String>,
     paths: HashSet<String>,
 }
 
 impl<'a> Saver<'a> {
-    pub fn new(errand: &'a Errand<'a>, recipe: &'a Recipe) -> Self {
-        Self { errand, recipe, written: HashSet::new(), paths: HashSet::new() }
+    pub fn new(errand: &'a Errand<'a>) -> Self {
+        Self { errand, written: HashSet::new(), paths: HashSet::new() }
     }
 
     pub async fn run(mut self, mut jobs: Receiver<Job>, finisher: Sender<OnDisk>) {
@@ -83,19 +81,26 @@ impl<'a> Saver<'a> {
         Ok(file.map(|file| OnDisk { subject, file, status: Status::Existing, beside: None, unlinked: None }))
     }
 
-    async fn save(&mut self, subject: Subject, post: Post, fresh: Fresh) -> Result<OnDisk> {
-        let (errand, recipe, format) = (self.errand, self.recipe.clone(), self.errand.arguments.format);
-        let article = crate::off_thread(move || recipe.apply(post, format)).await?;
-        let record = fresh.record(&article, format);
+    async fn save(&mut self, subject: Subject, mut post: Post, fresh: Fresh) -> Result<OnDisk> {
+        let (errand, recipe, format) = (self.errand, self.errand.recipe.clone(), self.errand.arguments.format);
+        // An article may be in several albums, and its page names only one.
+        post.facts.album = subject.album.clone().or(post.facts.album);
+        let convert = move || Ok((sources::pack(&mut post), recipe.apply(post, format)?));
+        let (source, article) = crate::off_thread(convert).await?;
+        let mut record = fresh.record(&article, errand.recipe, format);
+        record.fields.source_id = Some(source.id);
+        record.show_image_list(errand.layout.image_list);
         let identity = record.fields.id.clone().unwrap_or_default();
         let renews = errand.arguments.refresh && !self.written.contains(&identity);
         let filing = Filing {
             record: &record,
             intent: if renews { Intent::Renew } else { Intent::Add },
-            folder: "",
-            max_name_chars: errand.settings.file_name_max_chars,
-            companion: fresh::removals(&article, &identity),
+            place: errand.layout.place(&record.fields),
+            companion: sources::file_name(&record.fields).map(|name| (name, source.text)),
         };
+        if self.written.is_empty() {
+            errand.layout.store(&errand.archive.state).await?;
+        }
         let filed = errand.archive.file(filing).await?;
         fresh.alias().inspect(|link| errand.archive.note_found(&link.key(), &identity));
         self.written.insert(identity);

@@ -1,5 +1,6 @@
 //! The scraper, which sets each call's stages going and sums up what they did.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,34 +8,31 @@ use tokio::sync::mpsc::channel;
 use tokio_util::sync::CancellationToken;
 
 use super::arguments::{Arguments, Selection};
+use super::conclusion::{conclude, whole_seconds};
 use super::errand::{Account, Errand};
+use super::following::{self, Followed};
 use super::ledger::{self, Ledger};
-use super::outcome::{
-    Counts, FailureReport, ListReport, Listener, Outcome, Progress, SavedArticle, ShownArticle, Standing, Status,
-};
-use super::planner::{Plan, Planner};
+use super::outcome::{Listener, Outcome, Progress, ShownArticle, Standing};
+use super::planner::Planner;
 use super::saver::Saver;
 use super::settings::Settings;
-use super::stop::Stop;
-use super::walker::Walker;
+use super::update::{self, Updated};
 use super::{finisher, fit};
-use crate::archive::contents::{self, Album};
+use crate::archive::layout::{Layout, Wishes};
 use crate::archive::store::Store;
 use crate::archive::{Archive, State};
 use crate::budget::Room;
 use crate::failure::{Code, Failure, Result};
-use crate::fetch::{Fetcher, Halt, Limit, Terms};
+use crate::fetch::{Fetcher, Limit, Terms};
+use crate::library::{Shelf, find, rebuild};
 use crate::net::{Client, Environment, Network};
 use crate::options::{self, Door, Given};
 use crate::wechat::article::Recipe;
-use crate::wechat::link::{Kind, Link};
 
 /// Articles that may wait for the saver before fetching waits too.
 const SAVE_QUEUE: usize = 16;
 /// Articles that may wait, on disk, for their images.
 const IMAGE_QUEUE: usize = 256;
-/// What the advice after two refusals says.
-const REST_AFTER_REFUSALS: Duration = Duration::from_secs(600);
 
 /// Lives as long as a plugin row or a command.
 pub struct Scraper {
@@ -42,6 +40,9 @@ pub struct Scraper {
     pub door: Door,
     fetcher: Fetcher,
     recipe: Recipe,
+    has_filter_wish: bool,
+    wishes: Wishes,
+    shelf: Shelf,
 }
 
 /// One call, as a host makes it.
@@ -59,51 +60,100 @@ impl Scraper {
         let settings = Settings::read(given, door)?;
         let recipe = Recipe::new(&settings.recipe)?;
         let client = Client::new(settings.conduct(environment), network);
-        Ok(Self { fetcher: Fetcher::new(client, settings.renderer, settings.browser.clone()), recipe, door, settings })
+        Ok(Self {
+            fetcher: Fetcher::new(client, settings.renderer, settings.browser.clone()),
+            has_filter_wish: recipe.mark.is_some() || (door != Door::Dsh && given.contains_key("filterAds")),
+            wishes: settings.wishes(given, door),
+            shelf: Shelf::default(),
+            recipe,
+            door,
+            settings,
+        })
     }
 
     pub fn close(&self) {
         self.fetcher.close();
+        self.shelf.clear();
     }
 
     /// Fails only for a wrong call or an unusable folder; whatever befalls one link is in the outcome. After a cancel it
     /// returns once what had been fetched is saved.
     pub async fn scrape(&self, call: Call<'_>) -> Result<Outcome> {
-        Ok(self.run(call).await?.0)
+        Ok(self.run(call, HashMap::new()).await?.0)
     }
 
     /// As [`Self::scrape`], within `maxResultBytes`.
     pub async fn scrape_for_model(&self, call: Call<'_>) -> Result<Outcome<ShownArticle>> {
         let folder = call.store.display("");
-        let (outcome, is_brief) = self.run(call).await?;
+        let (outcome, is_brief) = self.run(call, HashMap::new()).await?;
         let max_bytes = self.settings.limits.max_result_bytes;
         crate::off_thread(move || Ok(fit::for_model(outcome, folder, max_bytes, is_brief))).await
     }
 
+    pub async fn find(&self, Call { arguments, store, cancel, .. }: Call<'_>) -> Result<find::Found> {
+        let max_bytes = self.door.serves_model().then_some(self.settings.limits.max_result_bytes);
+        find::find(&*store, &self.shelf, &options::read(&arguments)?, max_bytes, &cancel).await
+    }
+
+    pub async fn rebuild(&self, Call { arguments, store, cancel, .. }: Call<'_>) -> Result<rebuild::Rebuilt> {
+        rebuild::rebuild(store, &options::read(&arguments)?, &self.recipe, &self.wishes, &cancel).await
+    }
+
+    pub async fn update(&self, call: Call<'_>) -> Result<Updated> {
+        let update::Arguments { refresh, format } = options::read(&call.arguments)?;
+        let archive = Archive::open(Arc::clone(&call.store)).await;
+        let following = following::all(&archive).await?;
+        let mut urls: Vec<String> = following.values().map(|list| list.url.to_string()).collect();
+        urls.sort_unstable();
+        if refresh {
+            urls.extend(update::links_without_source(&archive, format).await?);
+        }
+        archive.close().await;
+        if urls.is_empty() {
+            let advice = format!(
+                "{} follows no album or feed. Save one into it first, or set outputDir.",
+                call.store.display("")
+            );
+            return Ok(Updated::of(Outcome::empty(Standing { advice: Some(advice), ..Standing::default() })));
+        }
+        let arguments = Arguments { urls, refresh, format, ..Arguments::default() }.as_given();
+        Ok(Updated::of(self.run(Call { arguments, ..call }, following).await?.0))
+    }
+
     /// Also tells whether the call is a brief one.
-    async fn run(&self, Call { arguments, store, credential, cancel, listener }: Call<'_>) -> Result<(Outcome, bool)> {
+    async fn run(
+        &self,
+        Call { arguments, store, credential, cancel, listener }: Call<'_>,
+        following: HashMap<String, Followed>,
+    ) -> Result<(Outcome, bool)> {
         let limit = Limit::new(cancel, self.settings.limits.max_call_ms);
         let arguments = self.arguments(&arguments, &State(Arc::clone(&store))).await?;
-        let (selection, cookie, named) = (Selection::of(&arguments)?, self.cookie(credential)?, arguments.named());
+        let (selection, cookie, named) =
+            (Selection::of(&arguments.choice())?, self.cookie(credential)?, arguments.named());
         let saves = !arguments.preview && (arguments.names_articles() || self.settings.search_scrape_top > 0);
         if saves {
             store.check_writable().await?;
         }
         let (job, state) = (arguments.job(&named), State(Arc::clone(&store)));
-        let (archive, begun) = tokio::join!(Archive::open(store), Ledger::load(&state, &job));
+        let (archive, begun, layout) =
+            tokio::join!(Archive::open(store), Ledger::load(&state, &job), Layout::load(&state, &self.wishes));
         if saves && self.settings.recipe.filter_ads {
             // Beside the first page's fetching, not after it.
             tokio::task::spawn_blocking(crate::wechat::promo::warm_up);
         }
         let is_stored = begun.is_some();
         let mut ledger = begun.unwrap_or_else(Ledger::starting_now);
-        ledger.arguments = serde_json::from_value(serde_json::json!(arguments.cleaned(&named))).unwrap_or_default();
+        ledger.arguments = arguments.cleaned(&named).as_given();
         let account = Account::new(ledger, is_stored).into();
         let errand = Errand {
             settings: &self.settings,
             arguments: &arguments,
             selection,
             archive: &archive,
+            recipe: &self.recipe,
+            has_filter_wish: self.has_filter_wish,
+            layout,
+            following,
             listener,
             limit: limit.clone(),
             job,
@@ -121,7 +171,7 @@ impl Scraper {
         });
         let (plan, (), articles) = tokio::join!(
             Box::pin(Planner::new(&errand, &session, jobs, preview_room).run(named)),
-            Box::pin(Saver::new(&errand, &self.recipe).run(for_saver, saved)),
+            Box::pin(Saver::new(&errand).run(for_saver, saved)),
             Box::pin(finisher::run(&errand, &self.fetcher, for_finisher)),
         );
         let outcome = conclude(&errand, plan, articles, session.remaining_hold().await).await;
@@ -169,95 +219,5 @@ impl Scraper {
             return Err(Failure::new(Code::BadArgument, message));
         }
         Ok(cookie)
-    }
-}
-
-fn whole_seconds(wait: Duration) -> u64 {
-    wait.as_secs_f64().ceil() as u64
-}
-
-/// Writes the contents pages, settles the ledger, and gives the value.
-async fn conclude(
-    errand: &Errand<'_>,
-    Plan { walks, listed, search, stop }: Plan,
-    mut articles: Vec<SavedArticle>,
-    hold: Duration,
-) -> Outcome {
-    let mut lists = Vec::new();
-    for walker in walks {
-        lists.push(list_report(errand, walker).await);
-    }
-    let is_cancelled = errand.limit.reached() == Some(Halt::Cancelled);
-    let (failures, pending) = {
-        let account = &mut *errand.account();
-        if !is_cancelled {
-            account.ledger.marks.extend(account.delivered.drain(..));
-            account.ledger.search.iter_mut().for_each(|searching| searching.reported = searching.results.len());
-        }
-        (std::mem::take(&mut account.failures), account.pending)
-    };
-    let is_lost = pending > 0 && !errand.store_ledger().await;
-    if pending == 0 {
-        errand.drop_ledger().await;
-    }
-    let lost =
-        "The folder cannot be written, so another call would start from the top. Narrow it with since, until or match.";
-
-    let having = |status| articles.iter().filter(|article| article.file.status == status).count();
-    let counts = Counts {
-        saved: having(Status::Saved),
-        updated: having(Status::Updated),
-        existing: having(Status::Existing),
-        failed: failures.len(),
-    };
-    let wait = if stop == Some(Stop::Halted(Halt::Refused)) { hold.max(REST_AFTER_REFUSALS) } else { hold };
-    let standing = Standing {
-        counts,
-        pending,
-        next: (pending > 0 && !is_lost).then(|| ledger::token(&errand.job)),
-        wait_seconds: (pending > 0 || !hold.is_zero()).then(|| whole_seconds(wait)),
-        advice: stop
-            .and_then(|stop| stop.advice())
-            .or(is_lost.then(|| lost.to_owned()))
-            .or_else(|| errand.archive.size_warning()),
-        ..Standing::default()
-    };
-    let is_brief = errand.arguments.brief;
-    articles.retain(|article| {
-        !is_brief || article.file.status != Status::Existing || article.file.images_missing.is_some()
-    });
-    articles.sort_by(|a, b| b.details.relevance.unwrap_or(0.0).total_cmp(&a.details.relevance.unwrap_or(0.0)));
-    let listed = Some(listed).filter(|listed| errand.arguments.preview || !(is_brief || listed.is_empty()));
-    Outcome { articles, lists, listed, search, failures, standing }
-}
-
-async fn list_report(errand: &Errand<'_>, Walker { listing, known_before, .. }: Walker) -> ListReport {
-    let (archive, mut file) = (errand.archive, None);
-    if let Some(link) =
-        Link::new(listing.url.clone()).ok().filter(|link| link.kind == Kind::Album && !errand.arguments.preview)
-    {
-        let album = Album {
-            link: &link,
-            title: listing.title.as_deref().unwrap_or("合集"),
-            total: listing.total,
-            items: &listing.items,
-        };
-        match contents::write(archive, &album, errand.settings.file_name_max_chars).await {
-            Ok(path) => file = path.map(|path| archive.store.display(&path)),
-            Err(failure) => errand.report_failure(FailureReport::new(listing.url.clone(), failure)),
-        }
-    }
-    let links = listing.items[known_before..]
-        .iter()
-        .filter(|_| !errand.arguments.brief)
-        .map(|item| item.url.to_string())
-        .collect();
-    ListReport {
-        url: listing.url.into(),
-        title: listing.title,
-        total: listing.total,
-        found: listing.items.len(),
-        links,
-        file,
     }
 }

@@ -1,5 +1,6 @@
 //! The scraper's settings.
 
+use crate::archive::layout::{DEFAULT_NAME_CHARS, Wishes, check_template};
 use crate::failure::Result;
 use crate::fetch::Renderer;
 use crate::net::{BrowserSettings, ClientSettings, Conduct, Environment, Pace, Retries};
@@ -16,8 +17,12 @@ options! {
         output_dir: String = "wechat-articles".into(), Checked(names_folder);
         /// Store images beside the articles
         save_images: bool;
+        /// Path of a file, from {title} {date} {year} {month} {account} {album} and /; the folder remembers it
+        file_name: Option<String>, Checked(check_template);
+        /// End each file with a list of its images; the folder remembers it
+        image_list: Option<bool>;
         /// Longest file name, in characters; 200 bytes at most in any case
-        file_name_max_chars: usize = 80, Within(1, 1000);
+        file_name_max_chars: usize = DEFAULT_NAME_CHARS, Within(1, 1000);
         /// Most articles that one call fetches
         max_articles: usize = 10, Within(1, 200);
         /// Most pages of one list; 0 reads an album to its end and follows no "next page" link
@@ -69,6 +74,13 @@ impl Settings {
         let others =
             given.iter().filter(|(name, _)| *name != "maxArticles").map(|(name, value)| (name.clone(), value.clone()));
         options::read_over(Self { max_articles, ..defaults }, &others.collect())
+    }
+
+    /// dsh fills in every default, so there only another length counts as given.
+    pub fn wishes(&self, given: &Given, door: Door) -> Wishes {
+        let is_given = door != Door::Dsh && given.get("fileNameMaxChars").is_some_and(|value| !value.is_null());
+        let max_chars = Some(self.file_name_max_chars).filter(|&chars| is_given || chars != DEFAULT_NAME_CHARS);
+        Wishes { file_name: self.file_name.clone(), max_chars, image_list: self.image_list }
     }
 
     pub fn conduct(&self, environment: Environment) -> Conduct {

@@ -25,6 +25,22 @@ pub struct Listing {
     next: Option<Cursor>,
     pub pages: usize,
     failures: usize,
+    #[serde(default)]
+    pub is_feed: bool,
+}
+
+impl Listing {
+    pub fn is_whole(&self) -> bool {
+        self.next.is_none() && self.failures == 0
+    }
+}
+
+/// An album as it was when it was last read to its end.
+struct Earlier {
+    total: Option<usize>,
+    items: Vec<Item>,
+    /// While we look past its old end: where to read on if the news are not all there, and how many items came before.
+    fallback: Option<(Cursor, usize)>,
 }
 
 pub struct Walker {
@@ -36,17 +52,38 @@ pub struct Walker {
     /// `maxListPages`, and how many of them this call has read.
     page_limit: usize,
     pages_read: usize,
+    earlier: Option<Earlier>,
+    /// An earlier reading has stood in for the pages that were not read.
+    is_pieced: bool,
 }
 
 impl Walker {
     pub fn resume(listing: Listing, page_limit: usize) -> Self {
         let keys = listing.items.iter().map(Item::key).collect();
-        Self { keys, handed_out: 0, known_before: listing.items.len(), page_limit, pages_read: 0, listing }
+        Self {
+            keys,
+            handed_out: 0,
+            known_before: listing.items.len(),
+            page_limit,
+            pages_read: 0,
+            earlier: None,
+            is_pieced: false,
+            listing,
+        }
     }
 
     fn start(url: Url, first: Cursor, page_limit: usize) -> Self {
         Self::resume(
-            Listing { url, title: None, total: None, items: Vec::new(), next: Some(first), pages: 0, failures: 0 },
+            Listing {
+                url,
+                title: None,
+                total: None,
+                items: Vec::new(),
+                next: Some(first),
+                pages: 0,
+                failures: 0,
+                is_feed: false,
+            },
             page_limit,
         )
     }
@@ -67,6 +104,11 @@ impl Walker {
         let mut walker = Self::start(url, asked.clone(), page_limit);
         walker.add(first, &asked);
         walker
+    }
+
+    /// Reads only until the album's stated size is accounted for by these items and the new ones.
+    pub fn knowing(self, total: Option<usize>, items: &[Item]) -> Self {
+        Self { earlier: (!items.is_empty()).then(|| Earlier { total, items: items.to_vec(), fallback: None }), ..self }
     }
 
     /// The next item of the pages read so far, and whether this call read it.
@@ -95,7 +137,47 @@ impl Walker {
             }
         })?;
         self.add(page, &cursor);
+        self.earlier = self.earlier.take().and_then(|earlier| self.cut_short(earlier));
         Ok(())
+    }
+
+    /// Gives `earlier` back if it may still be of use.
+    fn cut_short(&mut self, mut earlier: Earlier) -> Option<Earlier> {
+        let known: HashSet<String> = earlier.items.iter().map(Item::key).collect();
+        let listing = &mut self.listing;
+        let news = listing.items.iter().filter(|item| !known.contains(&item.key())).count();
+        let is_accounted_for = earlier.total.map(|total| total + news) == listing.total;
+        let (first, last) = (listing.items.first()?, listing.items.last()?);
+        let (is_oldest_first, has_met_known) = (first.time < last.time, known.contains(&last.key()));
+        match earlier.fallback.take() {
+            fallback @ Some(_) if listing.next.is_some() => earlier.fallback = fallback,
+            Some((cursor, count)) if !is_accounted_for => {
+                listing.items.drain(count..).for_each(|item| _ = self.keys.remove(&item.key()));
+                (listing.next, self.handed_out) = (Some(cursor), self.handed_out.min(count));
+            }
+            Some(_) => return self.piece_together(earlier.items, true),
+            None if listing.next.is_none() => return None,
+            // Without a stated size, only an album that runs newest first shows that nothing more is new.
+            None if is_accounted_for && has_met_known && (listing.total.is_some() || !is_oldest_first) => {
+                return self.piece_together(earlier.items, false);
+            }
+            None if is_oldest_first && listing.pages == 1 && listing.total >= earlier.total => {
+                let past_old_end = Cursor::Album(Some(earlier.items.last()?.position()?));
+                earlier.fallback = listing.next.replace(past_old_end).map(|cursor| (cursor, listing.items.len()));
+            }
+            None => {}
+        }
+        Some(earlier)
+    }
+
+    fn piece_together(&mut self, earlier: Vec<Item>, are_news_last: bool) -> Option<Earlier> {
+        let items = &mut self.listing.items;
+        items.extend(earlier.into_iter().filter(|item| self.keys.insert(item.key())));
+        if are_news_last {
+            items.sort_by_key(|item| item.time);
+        }
+        (self.listing.next, self.handed_out, self.is_pieced) = (None, 0, true);
+        None
     }
 
     fn add(&mut self, page: ListPage, asked: &Cursor) {
@@ -121,6 +203,7 @@ impl Walker {
         // Later pages of an album leave these out.
         listing.title = listing.title.take().or(page.title);
         listing.total = listing.total.or(page.total);
+        listing.is_feed = page.is_feed;
         (listing.pages, listing.failures, self.pages_read) = (listing.pages + 1, 0, self.pages_read + 1);
         // Any site may have a "next" link, so one is followed only as deep as the deployment asks.
         listing
@@ -140,6 +223,7 @@ impl Walker {
         let message = format!(
             "The album says that it has {total} articles, but WeChat listed only {found}. The others may be withdrawn or hidden; check again another day."
         );
-        (self.listing.next.is_none() && found < total).then(|| Failure::new(Code::ListIncomplete, message))
+        (self.listing.next.is_none() && found < total && !self.is_pieced)
+            .then(|| Failure::new(Code::ListIncomplete, message))
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::cache::Cached;
 use super::visit::{About, Opened, Target, Visit};
 use crate::archive::fields::{Fields, FileKind};
+use crate::archive::name::Place;
 use crate::archive::record::Record;
 use crate::archive::store::Store;
 use crate::archive::{Archive, Filing, Intent};
@@ -246,7 +247,12 @@ async fn keep(store: Arc<dyn Store>, Focused { about, title, .. }: &Focused, bod
     let fields = Fields { title, url: Some(about.url.to_string()), kind: FileKind::Page, ..Fields::default() };
     let (archive, record) = (Archive::open(store).await, Record { fields, body, ..Record::default() });
     let filed = archive
-        .file(Filing { record: &record, intent: Intent::Add, folder: "", max_name_chars: NAME_CHARS, companion: None })
+        .file(Filing {
+            record: &record,
+            intent: Intent::Add,
+            place: Place::by_title("", &record.fields, NAME_CHARS),
+            companion: None,
+        })
         .await?;
     archive.close().await;
     Ok(archive.store.display(&filed.file.path))

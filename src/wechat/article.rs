@@ -8,6 +8,7 @@ use super::promo::{Filter, Owner, Patterns, Removal};
 use crate::document::{Block, CardKind, Format, image_urls, walk, walk_inlines};
 use crate::failure::{Code, Failure, Result};
 use crate::options;
+use crate::text::fingerprint;
 
 options! {
     /// The settings that decide how a page becomes an article.
@@ -29,6 +30,8 @@ pub struct Recipe {
     /// None leaves promotion in.
     filter: Option<Filter>,
     min_body_chars: usize,
+    /// Tells this filter from others in a saved file; none for the default one.
+    pub mark: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -45,17 +48,22 @@ impl Recipe {
     pub fn new(settings: &RecipeSettings) -> Result<Self> {
         let filter =
             Filter { max_chars: settings.promo_max_chars, patterns: Patterns::compile(&settings.promo_patterns)? };
-        Ok(Self { filter: settings.filter_ads.then_some(filter), min_body_chars: settings.min_body_chars })
+        let RecipeSettings { filter_ads, promo_max_chars, promo_patterns, min_body_chars } = settings.clone();
+        let is_custom = !promo_patterns.is_empty() || promo_max_chars != RecipeSettings::default().promo_max_chars;
+        let custom =
+            || format!("custom-{}", &fingerprint(format!("{promo_max_chars}\n{}", promo_patterns.join("\n")))[..8]);
+        let mark = if filter_ads { is_custom.then(custom) } else { Some("off".to_owned()) };
+        Ok(Self { filter: filter_ads.then_some(filter), min_body_chars, mark })
     }
 
-    pub fn filter(&self, Post { facts, blocks }: &mut Post) -> Vec<Removal> {
+    pub fn filter(&self, Post { facts, blocks, .. }: &mut Post) -> Vec<Removal> {
         let owner = Owner { id: facts.biz.as_deref(), name: facts.account.as_deref() };
         self.filter.as_ref().map(|filter| filter.apply(blocks, owner)).unwrap_or_default()
     }
 
     pub fn apply(&self, mut post: Post, format: Format) -> Result<Article> {
         let removed = self.filter(&mut post);
-        let Post { facts, blocks } = post;
+        let Post { facts, blocks, .. } = post;
         let images = image_urls(&blocks);
         if images.is_empty() && !facts.paid_preview {
             self.check_body(&blocks, !removed.is_empty())?;

@@ -88,7 +88,8 @@ fn recording_address(id: &str) -> Option<Url> {
     Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok()
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Medium {
     Audio,
     Video,

@@ -21,6 +21,17 @@ pub fn seconds(iso: &str) -> Option<i64> {
     Some(iso.parse::<Timestamp>().ok()?.as_second())
 }
 
+/// The Beijing day, as `2024-03-05`.
+pub fn today() -> String {
+    BEIJING.to_datetime(Timestamp::now()).date().to_string()
+}
+
+/// A time as feeds write it, in Unix seconds.
+pub fn of_feed(text: &str) -> Option<i64> {
+    let by_mail_format = || Some(jiff::fmt::rfc2822::parse(text).ok()?.timestamp().as_second());
+    seconds(text).or_else(by_mail_format).or_else(|| printed(text))
+}
+
 /// A time as pages print it, such as `2024-12-18 18:08` or `2024年12月18日 18:08`, in Unix seconds.
 pub fn printed(text: &str) -> Option<i64> {
     let numbers: Vec<i16> =
@@ -57,6 +68,11 @@ impl DateRange {
             }
             (first, last) => Ok(Self { first, last }),
         }
+    }
+
+    /// What [`Self::parse`] makes this range of again, on any day.
+    pub fn days(&self) -> [Option<String>; 2] {
+        [self.first, self.last].map(|day| day.map(|day| day.to_string()))
     }
 
     /// An item with no date cannot be ruled out.

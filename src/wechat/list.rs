@@ -29,6 +29,7 @@ pub struct ListPage {
     pub total: Option<usize>,
     pub items: Vec<Item>,
     pub next: Option<Cursor>,
+    pub is_feed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +48,12 @@ impl Item {
 
     pub fn key(&self) -> String {
         self.link().key()
+    }
+
+    /// The number of the message that it came in, and its place there.
+    pub fn position(&self) -> Option<(i64, i64)> {
+        let number = |name| parameter(&self.url, name)?.parse().ok();
+        number("mid").zip(number("idx"))
     }
 }
 
@@ -120,7 +127,12 @@ pub(super) fn at_wechat(source: &Source<'_>, url: Option<&Url>) -> Result<Option
         last_tab: only_tab.unwrap_or(tab_count.saturating_sub(1)),
         begin: 0,
     };
-    Ok(Some(ListPage { title: source.in_head(selector!(".rich_media_title")), total: None, items, next: Some(next) }))
+    Ok(Some(ListPage {
+        title: source.in_head(selector!(".rich_media_title")),
+        items,
+        next: Some(next),
+        ..ListPage::default()
+    }))
 }
 
 fn collect_home(value: &Value<'_>, items: &mut Vec<Item>, tabs: &mut usize) {
@@ -168,6 +180,7 @@ fn album(page: &Value<'_>, info: &Value<'_>, list_key: &str) -> ListPage {
         total: info.get("article_count").number().and_then(|count| count.try_into().ok()).filter(|&count| count > 0),
         items: entries.iter().filter_map(|entry| item(entry, "url", "create_time")).collect(),
         next: last.filter(|_| page.get("continue_flag").is_set()).map(|last| Cursor::Album(Some(last))),
+        is_feed: false,
     }
 }
 
@@ -208,6 +221,7 @@ pub(super) fn of_links(dom: &Html, url: Option<&Url>) -> ListPage {
     ListPage {
         title: title(selector!("#js_tag_name, .rich_media_title")).or_else(|| title(selector!("title"))),
         total: None,
+        is_feed: false,
         items: once_each(items),
         next: if is_album {
             last_in_album.map(|last| Cursor::Album(Some(last)))
@@ -226,7 +240,7 @@ pub(super) fn of_post(post: &Post) -> ListPage {
     ListPage { title: Some(post.facts.title.clone()), items: once_each(items.into_iter()), ..ListPage::default() }
 }
 
-fn once_each(items: impl Iterator<Item = Item>) -> Vec<Item> {
+pub(super) fn once_each(items: impl Iterator<Item = Item>) -> Vec<Item> {
     let mut seen = HashSet::new();
     items.filter(|item| seen.insert(item.key())).collect()
 }

@@ -7,9 +7,8 @@ use super::link::{self, Link, SOGOU_HOST};
 use super::list::{self, ListPage};
 use super::post::{self, Post};
 use super::script::Value;
-pub use super::source::data_script;
-use super::source::{Source, data_in, data_object};
-use super::{notice, sogou};
+use super::source::{self, Source, data_in, data_object};
+use super::{feeds, notice, sogou};
 use crate::document::html;
 use crate::failure::{Code, Failure, Result};
 use crate::text::{abridge, decode};
@@ -41,8 +40,18 @@ pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_PAGE_BYTES { Err(Failure::new(Code::TooLarge, message)) } else { Ok(()) }
 }
 
+/// The script that holds a post's data. A feed may carry whole posts, and is none.
+pub fn data_script(page: &[u8]) -> Option<&[u8]> {
+    if feeds::may_be_one(page) { None } else { source::data_script(page) }
+}
+
 /// As [`read`], given the page's [`data_script`]. That is usually all that is needed, and then `whole` is never called.
 pub fn read_in_parts<'a>(script: Option<&'a [u8]>, whole: &dyn Fn() -> &'a [u8], url: Option<&Url>) -> Result<Page> {
+    if script.is_none()
+        && let Some(list) = feeds::read(whole(), url)?
+    {
+        return Ok(Page::List(list));
+    }
     let bytes = || whole();
     let source = Source::new(&bytes);
     let data = script

@@ -4,25 +4,31 @@ use std::borrow::Cow;
 
 use url::Url;
 
-use super::cards::{Medium, media_card};
+use super::cards::Medium;
 use super::facts::{Facts, Lookup, PostType, outward};
 use super::link::is_elsewhere;
+use super::material::{Body, Material, Part};
 use super::script::Value;
-use super::{images, markup};
-use crate::document::html::{self, web_address};
-use crate::document::{Block, CardKind, Content, Inline, card_line, plain};
+use crate::document::{Block, html, plain};
 use crate::failure::{Code, Failure, Result};
 use crate::selector;
 use crate::text::{abridge, one_line};
 
 const DERIVED_TITLE_CHARS: usize = 30;
-/// The element at which a paid article's free part ends. A bought copy has the paid flag, but not this.
-const PAYWALL: &str = "mp-pay-preview-filter";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Post {
     pub facts: Facts,
     pub blocks: Vec<Block>,
+    /// What the blocks were made from.
+    pub material: Material,
+}
+
+impl Post {
+    pub fn of(facts: Facts, material: Material) -> Result<Self> {
+        let Body { material, blocks, .. } = Body::of(material)?;
+        Ok(Self { facts, blocks, material })
+    }
 }
 
 /// The post on a page; none if the page has no body.
@@ -38,59 +44,53 @@ pub(super) fn read(page: &Lookup<'_>, url: Option<&Url>) -> Result<Option<Post>>
     let mut facts = page.facts(page.kind());
     // Cards point to the article, so a lasting link is better than the one that was asked for.
     let own_url = facts.url.as_deref().and_then(|own| Url::parse(own).ok());
-    let url = own_url.as_ref().or(url);
-    let blocks = match facts.kind {
-        PostType::Article | PostType::Repost => article(page, url, &mut facts)?,
-        PostType::Picture | PostType::Text => [caption(page, url)?, pictures(page)].concat(),
-        PostType::Video | PostType::Audio => [vec![player(page, facts.kind, url)], caption(page, url)?].concat(),
-    };
+    let mut body = Body::at(own_url.as_ref().or(url));
+    match facts.kind {
+        PostType::Article | PostType::Repost => article(page, &mut body, &mut facts)?,
+        PostType::Picture | PostType::Text => {
+            caption(page, &mut body)?;
+            pictures(page).into_iter().try_for_each(|picture| body.add(picture).map(drop))?;
+        }
+        PostType::Video | PostType::Audio => {
+            body.add(player(page, facts.kind))?;
+            caption(page, &mut body)?;
+        }
+    }
+    let Body { material, blocks, .. } = body;
     if blocks.is_empty() {
         return Ok(None);
     }
     if facts.title.is_empty() || (facts.kind == PostType::Text && !has_own_title(page, &facts.title)) {
         facts.title = derive_title(&blocks);
     }
-    Ok(Some(Post { facts, blocks }))
+    Ok(Some(Post { facts, blocks, material }))
 }
 
-fn article(page: &Lookup<'_>, url: Option<&Url>, facts: &mut Facts) -> Result<Vec<Block>> {
-    let mut read = |dom: &scraper::Html| {
-        facts.paid_preview |=
-            dom.tree.values().any(|node| node.as_element().is_some_and(|element| element.name() == PAYWALL));
-        let body = dom.select(selector!("body")).next().unwrap_or(dom.root_element());
-        markup::read(
-            body.child_elements()
-                .next()
-                .filter(|first| html::attribute(*first, "id") == Some("js_content"))
-                .unwrap_or(body),
-            url,
-        )
-    };
-    let mut blocks = match page.data.get("content_noencode").string() {
-        Some(content) => read(&html::parse(&content)?),
-        None => Vec::new(),
-    };
-    if blocks.is_empty()
+fn article(page: &Lookup<'_>, body: &mut Body, facts: &mut Facts) -> Result<()> {
+    if let Some(content) = page.data.get("content_noencode").string() {
+        body.add(Part::Markup(content.into_owned()))?;
+    }
+    if body.blocks.is_empty()
         && let Some(element) = page.source.body()
+        && !body.add_element(element)?
+        && !page.source.has_end_tags()
     {
-        let (dom, closed) = html::parse_element(element)?;
-        if !closed && !page.source.has_end_tags() {
-            return Err(cut_off());
-        }
-        blocks = read(&dom);
+        return Err(cut_off());
     }
-    facts.paid_preview |= blocks.is_empty() && page.data.get("is_pay_subscribe").is_set();
+    facts.paid_preview = body.has_paywall || (body.blocks.is_empty() && page.data.get("is_pay_subscribe").is_set());
     if facts.paid_preview {
-        let summary = page.data.get("pay_subscribe_info").get("desc").text().filter(|_| blocks.is_empty());
-        blocks.extend(summary.map(|summary| plain_text(&summary, url)).transpose()?.unwrap_or_default());
-        blocks.push(Block::Card(CardKind::Other, card_line("付费内容", "试读到此结束", url.map(Url::as_str))));
+        if let Some(summary) = page.data.get("pay_subscribe_info").get("desc").text().filter(|_| body.blocks.is_empty())
+        {
+            body.add(Part::Caption(summary))?;
+        }
+        body.add(Part::Paywall)?;
     }
-    let origin = origin(page, url, blocks.is_empty())?;
-    if !origin.is_empty() {
+    let origin = origin(page, body.material.url.as_ref(), body.blocks.is_empty())?;
+    if !origin.blocks.is_empty() {
         facts.kind = PostType::Repost;
-        blocks.splice(0..0, origin);
+        body.prepend(origin);
     }
-    Ok(blocks)
+    Ok(())
 }
 
 pub(super) fn cut_off() -> Failure {
@@ -101,39 +101,39 @@ pub(super) fn cut_off() -> Failure {
 }
 
 /// What a share or repost shows above the article: the sharer's words, and where the article comes from.
-fn origin(page: &Lookup<'_>, url: Option<&Url>, has_no_body: bool) -> Result<Vec<Block>> {
-    let copyright = page.data.get("copyright_info");
-    let (words, account, source) = if *copyright != Value::Unknown && !has_no_body {
-        let words = copyright.get("guide_words").text().map(|words| plain_text(&words, url)).transpose()?;
-        (words.unwrap_or_default(), copyright.get("platform").text(), copyright.get("reprint_url").text())
+fn origin(page: &Lookup<'_>, url: Option<&Url>, has_no_body: bool) -> Result<Body> {
+    let (copyright, mut origin) = (page.data.get("copyright_info"), Body::at(url));
+    let (account, source) = if *copyright != Value::Unknown && !has_no_body {
+        origin.add(Part::Caption(copyright.get("guide_words").text().unwrap_or_default()))?;
+        (copyright.get("platform").text(), copyright.get("reprint_url").text())
     } else if has_no_body && let Some(element) = page.source.element("js_share_source") {
         let (dom, _) = html::parse_element(element)?;
         let source = dom
             .select(selector!("#js_share_source"))
             .next()
             .and_then(|link| html::attribute(link, "data-url").or_else(|| html::attribute(link, "href")));
-        (element_blocks(page, "js_share_notice", url)?, None, source.map(str::to_owned))
+        add_element(page, "js_share_notice", &mut origin)?;
+        (None, source.map(str::to_owned))
     } else {
-        return Ok(Vec::new());
+        return Ok(origin);
     };
-    let mut blocks = if words.is_empty() { words } else { vec![Block::Quote(words)] };
-    let name = account.map_or_else(|| "原文".to_owned(), |account| one_line(&account));
-    blocks.extend(
-        source
-            .and_then(|source| outward(&source))
-            .map(|source| Block::Card(CardKind::Other, card_line("转载自", &name, Some(&source)))),
-    );
-    Ok(blocks)
+    origin.quote();
+    if let Some(url) = source.and_then(|source| outward(&source)) {
+        origin
+            .add(Part::Origin { account: account.map_or_else(|| "原文".to_owned(), |name| one_line(&name)), url })?;
+    }
+    Ok(origin)
 }
 
-fn element_blocks(page: &Lookup<'_>, id: &str, url: Option<&Url>) -> Result<Vec<Block>> {
-    let Some(element) = page.source.element(id) else { return Ok(Vec::new()) };
-    let (dom, _) = html::parse_element(element)?;
-    Ok(dom.select(selector!("body > *")).next().map(|element| markup::read(element, url)).unwrap_or_default())
+/// Tells whether the page has such an element, and it shows anything.
+fn add_element(page: &Lookup<'_>, id: &str, body: &mut Body) -> Result<bool> {
+    let before = body.blocks.len();
+    page.source.element(id).map(|element| body.add_element(element)).transpose()?;
+    Ok(body.blocks.len() > before)
 }
 
 /// The words of a post that is not an article. Its `#js_content`, where there is one, holds only furniture.
-fn caption(page: &Lookup<'_>, url: Option<&Url>) -> Result<Vec<Block>> {
+fn caption(page: &Lookup<'_>, body: &mut Body) -> Result<()> {
     let text_page = page.data.get("text_page_info");
     let in_data = text_page.get("content_noencode").string().or_else(|| page.data.get("content_noencode").string());
     let in_older_data = || match page.data {
@@ -142,78 +142,41 @@ fn caption(page: &Lookup<'_>, url: Option<&Url>) -> Result<Vec<Block>> {
         }
         data => text_page.get("content").text().or_else(|| data.get("desc").text()),
     };
-    if let Some(text) = in_data.or_else(|| in_older_data().map(Cow::Owned)) {
-        return plain_text(&text, url);
+    if let Some(text) = in_data.map(Cow::into_owned).or_else(in_older_data) {
+        return body.add(Part::Caption(text)).map(drop);
     }
     for id in ["js_image_desc", "js_text_desc", "js_common_share_desc", "js_video_desc"] {
-        let blocks = element_blocks(page, id, url)?;
-        if !blocks.is_empty() {
-            return Ok(blocks);
+        if add_element(page, id, body)? {
+            return Ok(());
         }
     }
     let by_script = page.source.assigned("_desc').innerHTML").and_then(|text| text.text());
     let by_tag = || {
-        Some(
-            page.source
-                .in_head(selector!("meta[property='og:description']"))?
-                .replace("\\x0a", "\n")
-                .replace("\\x26", "&"),
-        )
+        let escaped = page.source.in_head(selector!("meta[property='og:description']"))?;
+        Some(escaped.replace("\\x0a", "\n").replace("\\x26", "&"))
     };
-    plain_text(&by_script.or_else(by_tag).unwrap_or_default(), url)
-}
-
-/// Captions are text with real newlines and a few links; any other `<` in them is the author's own.
-fn plain_text(text: &str, url: Option<&Url>) -> Result<Vec<Block>> {
-    const TAGS: [&str; 11] = ["a ", "a>", "/a>", "br>", "br/", "br /", "img ", "span ", "/span>", "mp-", "/mp-"];
-    let mut escaped = String::with_capacity(text.len());
-    for (index, part) in text.split('<').enumerate() {
-        let is_tag = TAGS.iter().any(|tag| part.starts_with(tag))
-            && part.contains('>')
-            && (!part.starts_with("a ") || part.contains('='));
-        escaped.extend([
-            if index == 0 {
-                ""
-            } else if is_tag {
-                "<"
-            } else {
-                "&lt;"
-            },
-            part,
-        ]);
-    }
-    let dom = html::parse(&format!("<div style='white-space:pre-line'>{escaped}"))?;
-    Ok(markup::read(dom.root_element(), url))
+    body.add(Part::Caption(by_script.or_else(by_tag).unwrap_or_default())).map(drop)
 }
 
 /// Only each picture's own address: its watermark and share cover use the same key one level down.
-fn pictures(page: &Lookup<'_>) -> Vec<Block> {
+fn pictures(page: &Lookup<'_>) -> Vec<Part> {
     let older = (*page.data == Value::Unknown).then(|| page.source.assigned("picture_page_info_list")).flatten();
     let list = older.as_ref().unwrap_or(page.data.get("picture_page_info_list"));
-    let addresses = list.items().iter().filter_map(|picture| web_address(&picture.get("cdn_url").text()?, None));
-    let images = addresses.map(|url| Inline::new(Content::Image(images::at(url))));
-    // As media they are the post itself, and the filter never takes one for a QR code.
-    images.map(|image| Block::Card(CardKind::Media, vec![image])).collect()
+    list.items().iter().filter_map(|picture| picture.get("cdn_url").text()).map(Part::Picture).collect()
 }
 
-fn player(page: &Lookup<'_>, kind: PostType, url: Option<&Url>) -> Block {
-    if kind == PostType::Audio {
-        let in_data = || {
-            page.data
-                .get("voice_page_info")
-                .get("voice_id")
-                .text()
-                .or_else(|| page.data.get("voice_in_appmsg").items().first()?.get("voice_id").text())
-        };
-        let older = || page.source.assigned("cgiData")?.get("voiceid").text();
-        return media_card(
-            Medium::Audio,
-            page.find("voiceid", &["var voiceid"], None).or_else(in_data).or_else(older).as_deref(),
-            url,
-        );
+fn player(page: &Lookup<'_>, kind: PostType) -> Part {
+    let older = |key| page.source.assigned("cgiData")?.get(key).text();
+    if kind == PostType::Video {
+        let id = page.data.get("video_page_info").get("video_id").text().or_else(|| older("vid"));
+        return Part::Player { medium: Medium::Video, id };
     }
-    let older = || page.source.assigned("cgiData")?.get("vid").text();
-    media_card(Medium::Video, page.data.get("video_page_info").get("video_id").text().or_else(older).as_deref(), url)
+    let id = page
+        .find("voiceid", &["var voiceid"], None)
+        .or_else(|| page.data.get("voice_page_info").get("voice_id").text())
+        .or_else(|| page.data.get("voice_in_appmsg").items().first()?.get("voice_id").text())
+        .or_else(|| older("voiceid"));
+    Part::Player { medium: Medium::Audio, id }
 }
 
 /// An untitled text post has its whole text as its title.

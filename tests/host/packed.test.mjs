@@ -58,10 +58,11 @@ async function turn(rows, script, serving = answer) {
 const SCRAPE = ['wechat_scrape', { url: shortLink(1) }]
 const row = config => ({ id: 'wechat-scrape', name: 'dsh-ab-wechat-scrape', config: { ...UNPACED, ...config } })
 
-test('a bare add saves an article into the workspace, and costs one tool', async () => {
-  const { workspace, prompt, tools, results } = await turn([], [SCRAPE])
+test('a bare add saves an article into the workspace, and finds it again', async () => {
+  const { workspace, prompt, tools, results } = await turn([], [SCRAPE, ['wechat_library', { words: '的' }]])
   const [name] = articlesIn(join(workspace, 'wechat-articles'))
-  assert.ok(results[0].includes(join(workspace, 'wechat-articles', name)), results[0])
+  for (const result of [results[0], results[1]])
+    assert.ok(result.includes(join(workspace, 'wechat-articles', name)), result)
   assert.deepEqual([prompt.includes('Use wechat_scrape'), tools.includes('read_url')], [true, false])
 })
 

@@ -62,7 +62,7 @@ async fn a_file_is_ours_by_its_identity_and_left_as_the_user_made_it() {
         ("\"文章 1\"", "\"文章 1"),
         ("\"文章 1\"", "[文章"),
         ("\n---\n\n", "\n\n"),
-        ("formatVersion: 1", "formatVersion: 99"),
+        ("formatVersion: 2", "formatVersion: 99"),
         ("茶园", "菜园"),
     ] {
         let world = with_article().await;

@@ -3,7 +3,7 @@
 use crate::support::properties::{seeded, text_of};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
-use wechat_scrape::archive::name::{MAX_NAME_BYTES, file_name};
+use wechat_scrape::archive::name::{MAX_NAME_BYTES, Place};
 use wechat_scrape::archive::record::{ListedImage, Record};
 use wechat_scrape::document::{focus::focus, html};
 use wechat_scrape::text::one_line;
@@ -169,7 +169,7 @@ proptest! {
 
     #[test]
     fn a_file_name_is_legal_everywhere(title in text_of(TEXT, 0..120), max_chars in 1_usize..100, number in 1_usize..2000) {
-        let name = file_name(&title, "1-2-3", max_chars, number);
+        let name = Place { folder: String::new(), title, fallback: "1-2-3".into(), max_chars }.path(number);
         let first = name.split('.').next().unwrap().trim_end().to_uppercase();
         prop_assert!(name.len() <= MAX_NAME_BYTES && !name.starts_with(['.', ' ']) && first != "CON" && first != "NUL");
         prop_assert!(!name.contains(|c: char| c.is_control() || "<>:\"/\\|?*\u{200b}".contains(c)), "{name:?}");

@@ -60,7 +60,7 @@ export function library(t, settings = {}) {
   const folder = settings.outputDir ?? scratch()
   const scraper = createScraper({ ...UNPACED, outputDir: folder, ...settings })
   t?.after(() => scraper.close())
-  return { folder, scrape: (args, options) => scraper.scrape(args, options) }
+  return { folder, scraper, scrape: (args, options) => scraper.scrape(args, options) }
 }
 
 export function start(args, { cwd = scratch(), input, env, bin = BIN } = {}) {

@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import { parse } from 'yaml'
 
 const made = []
@@ -25,17 +26,31 @@ export function readArticle(path) {
   return { ...parse(frontMatter), body }
 }
 
-/** The text of every file below a folder, hidden ones included. */
+/** The Markdown files in a folder and below it, by their paths from there. */
+export const filesBelow = folder =>
+  readdirSync(folder, { recursive: true })
+    .filter(path => path.endsWith('.md'))
+    .sort()
+
+/** The JSON of each kept source, unpacked as the manual says. */
+export function sourcesIn(folder) {
+  const sources = join(folder, '.wechat-scrape', 'sources')
+  const unpacked = name => String(gunzipSync(Buffer.from(readFileSync(join(sources, name), 'utf8'), 'base64')))
+  return readdirSync(sources).map(unpacked)
+}
+
+/** The text of every file below a folder, hidden and packed ones included. */
 export function everythingIn(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(entry => entry.isFile())
-  return files.map(entry => entry.name + readFileSync(join(entry.parentPath, entry.name), 'utf8')).join('\n')
+  const texts = files.map(entry => entry.name + readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+  return [...texts, ...(existsSync(join(folder, '.wechat-scrape', 'sources')) ? sourcesIn(folder) : [])].join('\n')
 }
 
 /** Waits for something that another process brings about. */
-export async function until(condition) {
+export async function until(condition, pauseMs = 10) {
   for (let tries = 0; !(await condition()); tries++) {
-    if (tries > 3000) throw new Error(`never happened: ${condition}`)
-    await new Promise(resolve => setTimeout(resolve, 10))
+    if (tries * pauseMs > 30_000) throw new Error(`never happened: ${condition}`)
+    await new Promise(resolve => setTimeout(resolve, pauseMs))
   }
 }
 

@@ -33,8 +33,8 @@ pub fn parse(html: &str) -> Result<Html> {
     Ok(Scanner { shared: Some(StrTendril::from_slice(html)), ..Scanner::new(html) }.run(false)?.0)
 }
 
-/// Parses the element that `html` starts with and ignores the rest. Also tells whether its end tag came.
-pub fn parse_element(html: &str) -> Result<(Html, bool)> {
+/// Parses the element that `html` starts with and ignores the rest. Also gives its length, if its end tag came.
+pub fn parse_element(html: &str) -> Result<(Html, Option<usize>)> {
     Scanner::new(html).run(true)
 }
 
@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
         Self { html, shared: None, at: 0, builder, tags: 0, work: 0 }
     }
 
-    fn run(mut self, first_element_only: bool) -> Result<(Html, bool)> {
+    fn run(mut self, first_element_only: bool) -> Result<(Html, Option<usize>)> {
         let mut first: Option<LocalName> = None;
         let mut open = 0;
         let mut closed = false;
@@ -85,7 +85,7 @@ impl<'a> Scanner<'a> {
         }
         let _ = self.builder.process_token(Token::EOFToken, 1);
         self.builder.end();
-        Ok((self.builder.sink.finish(), closed))
+        Ok((self.builder.sink.finish(), closed.then_some(self.at)))
     }
 
     fn check_limits(&mut self) -> Result<()> {

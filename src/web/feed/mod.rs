@@ -62,20 +62,38 @@ pub fn read(bytes: &[u8], content_type: Option<&str>) -> Result<Feed> {
     })
 }
 
+fn line(text: &str, max_chars: usize) -> Option<String> {
+    non_empty(abridge(&one_line(text), max_chars))
+}
+
+impl Item {
+    pub fn title(&self) -> String {
+        self.title.as_title()
+    }
+
+    /// Its link, and its id if that is an address too.
+    pub fn addresses(&self, feed: Option<&Url>) -> impl Iterator<Item = Url> {
+        let address = |text: &Option<String>, base| web_address(text.as_ref()?.trim(), base);
+        address(&self.link, feed).into_iter().chain(address(&self.id, None))
+    }
+
+    pub fn time(&self) -> Option<String> {
+        self.published.iter().chain(&self.updated).find_map(|time| line(time, 60))
+    }
+}
+
 impl Feed {
     pub fn title(&self) -> String {
-        self.head.title.as_title()
+        self.head.title()
     }
 
     /// `url` is the feed's own.
     pub fn entry(&self, item: &Item, url: &Url, with_content: bool) -> Entry {
-        let link = item.link.as_ref().and_then(|link| web_address(link.trim(), Some(url)));
-        let line = |text: &String, max| non_empty(abridge(&one_line(text), max));
         let summary = item.summary.shown();
         Entry {
-            title: item.title.as_title(),
-            url: link.or_else(|| web_address(item.id.as_ref()?.trim(), None)).map(Into::into).unwrap_or_default(),
-            published: item.published.iter().chain(&item.updated).find_map(|time| line(time, 60)),
+            title: item.title(),
+            url: item.addresses(Some(url)).next().map(Into::into).unwrap_or_default(),
+            published: item.time(),
             author: item.author.iter().chain(&self.head.author).find_map(|name| line(name, 100)),
             content: with_content.then(|| item.content.shown().or_else(|| summary.clone())).flatten(),
             summary: summary.or_else(|| item.content.shown()).and_then(|summary| line(&summary, MAX_SUMMARY_CHARS)),
