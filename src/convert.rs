@@ -11,6 +11,7 @@ use crate::wechat::article::{Article, Recipe, RecipeSettings};
 use crate::wechat::link::{self, Link};
 use crate::wechat::notice;
 use crate::wechat::page::{self, Page};
+use crate::wechat::promo::habits::Habits;
 
 options! {
     pub struct ConvertOptions {
@@ -74,7 +75,7 @@ fn forwarding(target: &Link) -> Failure {
 pub fn convert(read: impl FnOnce(Option<&Url>) -> Result<Page>, options: &ConvertOptions) -> Result<Converted> {
     let recipe = Recipe::new(&options.recipe)?;
     let converted = read(address(options.url.as_ref()).as_ref()).and_then(|page| match page {
-        Page::Post(post) => Ok(Converted::Article(recipe.apply(*post, options.format)?.into())),
+        Page::Post(post) => Ok(Converted::Article(recipe.apply(*post, &Habits::default(), options.format)?.into())),
         Page::List(list) => Ok(Converted::List {
             title: list.title,
             total: list.total,
@@ -103,7 +104,7 @@ pub fn content_of(page: Page) -> Result<MainContent> {
     let base = MainContent { lang: Some("zh-CN".to_owned()), charset: "utf-8".to_owned(), ..MainContent::default() };
     match page {
         Page::Post(mut post) => {
-            Recipe::new(&RecipeSettings::default())?.filter(&mut post);
+            Recipe::new(&RecipeSettings::default())?.filter(&mut post, &Habits::default());
             Ok(MainContent {
                 title: post.facts.title,
                 site_name: post.facts.account,

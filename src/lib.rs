@@ -1,5 +1,5 @@
 //! The core of dsh-ab-wechat-scrape. Modules import only from those listed after them:
-//! `node`; `scrape`, `webtools`, `convert`; `library`; `fetch`, `archive`; `net`; `wechat`; `web`; `document`; and the small shared ones.
+//! `node`; `scrape`, `webtools`, `convert`; `library`; `fetch`, `archive`; `net`; `wechat`; `web`; `document`; `model`; and the small shared ones.
 
 pub mod archive;
 #[cfg(test)]
@@ -11,6 +11,7 @@ pub mod failure;
 pub mod fetch;
 mod inflate;
 pub mod library;
+pub mod model;
 pub mod net;
 // napi registers no exports in a test build, where all of this would count as unused.
 #[cfg(all(feature = "node", not(test)))]

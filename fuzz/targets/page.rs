@@ -1,7 +1,7 @@
 #![no_main]
 
 use wechat_scrape::document::{Format, html};
-use wechat_scrape::wechat::promo::{Filter, Owner, Patterns};
+use wechat_scrape::wechat::promo::{Filter, Patterns};
 use wechat_scrape::wechat::{markup, page};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -9,7 +9,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(dom) = html::parse(&String::from_utf8_lossy(bytes)) {
         let mut blocks = markup::read(dom.root_element(), None);
         Format::Text.write(&blocks);
-        Filter { max_chars: 200, patterns: Patterns::default() }.apply(&mut blocks, Owner::default());
+        Filter { max_chars: 200, patterns: Patterns::default() }.apply(
+            &mut blocks,
+            &Default::default(),
+            &Default::default(),
+        );
         Format::Markdown.write(&blocks);
     }
 });

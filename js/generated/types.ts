@@ -416,7 +416,7 @@ export type Removal = {
   urls?: Array<string>
 }
 
-export type RemovalRule = "advert" | "pattern" | "prompt" | "own-card" | "related-links" | "qr-code" | "footer" | "decoration"
+export type RemovalRule = "advert" | "pattern" | "prompt" | "own-card" | "related-links" | "qr-code" | "repeated" | "footer" | "decoration"
 
 export type ArticleContent = {
   title: string

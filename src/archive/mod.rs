@@ -5,6 +5,7 @@ pub mod disk;
 pub mod fields;
 mod folder;
 mod front_matter;
+pub mod habits;
 mod index;
 pub mod keys;
 pub mod layout;

@@ -3,8 +3,8 @@
 pub mod focus;
 pub mod html;
 pub mod markdown;
-mod outline;
 pub mod plain;
+pub mod typed_lists;
 mod wrap;
 
 use std::borrow::Cow;

@@ -2,6 +2,7 @@
 
 pub mod find;
 mod links;
+mod memory;
 mod moves;
 mod paths;
 pub mod rebuild;

@@ -14,12 +14,12 @@ pub async fn saved_file(store: &dyn Store, typed: &str) -> Result<SavedFile> {
     let (folder, path) = (names(&store.display("")), names(typed));
     let is_whole = typed.starts_with(['/', '\\']) || typed.get(1..2) == Some(":");
     let is_same = |(a, b): (&String, &String)| a == b || (cfg!(windows) && a.eq_ignore_ascii_case(b));
-    let is_inside =
-        |name: &String| !name.starts_with('.') && !name.contains('\0') && !(cfg!(windows) && name.contains(':'));
+    let is_forbidden =
+        |name: &String| name.starts_with('.') || name.contains('\0') || (cfg!(windows) && name.contains(':'));
     for shared in (if is_whole { folder.len() } else { 0 })..=folder.len() {
         let Some((start, rest)) = path.split_at_checked(shared) else { break };
         if start.iter().zip(&folder[folder.len() - shared..]).all(is_same)
-            && rest.iter().all(is_inside)
+            && !rest.iter().any(is_forbidden)
             && let Some(file) = scan::read(store, &rest.join("/")).await?
         {
             return Ok(file);

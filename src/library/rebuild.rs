@@ -7,6 +7,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+use super::memory::{Memory, Witness};
 use super::{links, moves, paths};
 use crate::archive::fields::FileKind;
 use crate::archive::layout::{Layout, Wishes};
@@ -92,12 +93,23 @@ struct Task {
     is_left_in_place: bool,
 }
 
+#[derive(Default)]
+struct Plan {
+    tasks: Vec<Task>,
+    /// The paths of the contents pages.
+    pages: Vec<String>,
+    witnesses: Vec<Witness>,
+    /// Those of the tasks.
+    accounts: HashSet<String>,
+}
+
 struct Rebuilder<'a> {
     store: &'a dyn Store,
     state: &'a State,
     layout: Layout,
     recipe: &'a Recipe,
     pictures: Pictures,
+    memory: Memory,
     is_preview: bool,
 }
 
@@ -117,9 +129,13 @@ pub async fn rebuild(
     // Without its ending, a name comes before its numbered twins, and so keeps its place among them.
     all.sort_unstable_by(|a, b| a.trim_end_matches(".md").cmp(b.trim_end_matches(".md")));
     let (layout, pictures) = tokio::join!(Layout::load(&state, wishes), Pictures::open(state.clone()));
-    let rebuilder = Rebuilder { store, state: &state, layout, recipe, pictures, is_preview };
+    let mut rebuilder =
+        Rebuilder { store, state: &state, layout, recipe, pictures, memory: Memory::default(), is_preview };
     let mut result = Rebuilt::default();
-    let (tasks, pages) = rebuilder.plan(all, &named, cancel, &mut result.failures).await;
+    let Plan { tasks, pages, mut witnesses, accounts } =
+        rebuilder.plan(all, &named, cancel, &mut result.failures).await;
+    witnesses.retain(|witness| recipe.filters() && accounts.contains(&witness.account));
+    rebuilder.memory = Memory::gather(&state, witnesses, cancel).await;
     if tasks.is_empty() || cancel.is_cancelled() {
         let advice =
             format!("There is no saved article in {}. Set outputDir to the folder that has them.", store.display(""));
@@ -129,6 +145,7 @@ pub async fn rebuild(
     if !is_preview {
         moves::settle(&state, &pages).await?;
         rebuilder.layout.store(&state).await?;
+        rebuilder.memory.store(&state).await;
         let moving = tasks.iter().filter(|task| task.target != task.path);
         moves::announce(&state, &moving.map(|task| (task.path.clone(), task.target.clone())).collect()).await?;
     }
@@ -176,31 +193,32 @@ impl RebuiltArticle {
 }
 
 impl Rebuilder<'_> {
-    /// A task for each article, and the paths of the contents pages.
     async fn plan(
         &self,
         all: Vec<String>,
         named: &HashSet<String>,
         cancel: &CancellationToken,
         failures: &mut Vec<FileFailure>,
-    ) -> (Vec<Task>, Vec<String>) {
-        let (mut planner, mut tasks, mut pages) = (moves::Planner::new(&self.layout, &all), Vec::new(), Vec::new());
+    ) -> Plan {
+        let (mut planner, mut plan) = (moves::Planner::new(&self.layout, &all), Plan::default());
         let read = |path: String| async move { (scan::read(self.store, &path).await, path) };
         let mut files = stream::iter(all).map(read).buffered(AT_ONCE);
         while let Some((file, path)) = files.next().await.filter(|_| !cancel.is_cancelled()) {
             let file = file.map_err(|failure| failures.push(FileFailure { file: self.store.display(&path), failure }));
             let Ok(Some(file)) = file else { continue };
             let (fields, is_named) = (&file.record.fields, named.contains(&path));
-            pages.extend((fields.kind == FileKind::Album).then(|| path.clone()));
+            plan.witnesses.extend(Witness::of(fields));
+            plan.pages.extend((fields.kind == FileKind::Album).then(|| path.clone()));
             if !fields.is_of_article() || !(is_named || named.is_empty()) {
                 continue;
             }
             let is_astray = self.layout.has_changed() && !file.is_protected && !self.layout.place(fields).has(&path);
             let moves = is_astray && (is_named || (self.layout.has_left_behind(&file) && self.is_movable(&file).await));
             let target = if moves { planner.target(&file) } else { path.clone() };
-            tasks.push(Task { path, target, is_left_in_place: is_astray && !moves });
+            plan.accounts.extend(fields.account.clone());
+            plan.tasks.push(Task { path, target, is_left_in_place: is_astray && !moves });
         }
-        (tasks, pages)
+        plan
     }
 
     /// Whether all its links would still hold.
@@ -257,8 +275,9 @@ impl Rebuilder<'_> {
         // Without its list, nothing tells which stored image stands for which address.
         let has_lost_list = old.is_list_apart && old.images.is_empty();
         if let Some(source) = source {
-            let (recipe, format) = (self.recipe.clone(), old.fields.format);
-            let article = crate::off_thread(move || recipe.apply(sources::unpack(&source.bytes)?, format)).await?;
+            let (recipe, habits, format) = (self.recipe.clone(), self.memory.habits(&old.fields), old.fields.format);
+            let article =
+                crate::off_thread(move || recipe.apply(sources::unpack(&source.bytes)?, &habits, format)).await?;
             record.set_body(&article, self.recipe);
             record.localise(&self.stored_images(old, &article.images).await);
             report.removed = Some(article.removed).filter(|removed| self.is_preview && !removed.is_empty());

@@ -3,6 +3,7 @@
 //! Bytes are copied before the call returns: JavaScript may then change, transfer or free its buffer at any time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use napi::Env;
@@ -14,6 +15,8 @@ use crate::convert::{self, Converted, FocusOptions};
 use crate::failure::Result;
 use crate::options::{self, Declarable};
 use crate::wechat::{page, paste};
+
+const COPY_STEP_BYTES: usize = 128 << 10;
 
 /// Runs `work` on one other thread, with no stop on the runtime between: each hand-over costs a tenth of a conversion.
 fn answer(env: &Env, work: impl FnOnce() -> Reply + Send + 'static) -> napi::Result<Object<'_>> {
@@ -44,7 +47,9 @@ pub fn convert<'env>(env: &'env Env, page: &[u8], options: String) -> napi::Resu
     let promise = answer(env, move || {
         let classify = |url: Option<&url::Url>| {
             size_check.and_then(|()| {
-                page::read_in_parts(soon(&parts.script).as_deref(), &|| soon(&parts.whole).as_slice(), url)
+                let page = page::read_in_parts(soon(&parts.script).as_deref(), &|| soon(&parts.whole).as_slice(), url);
+                parts.is_read.store(true, Ordering::Relaxed);
+                page
             })
         };
         let converted = read(&options).and_then(|options| convert::convert(classify, &options));
@@ -54,7 +59,10 @@ pub fn convert<'env>(env: &'env Env, page: &[u8], options: String) -> napi::Resu
     });
     let page = page.unwrap_or_default();
     copy.script.get_or_init(|| page::data_script(page).map(<[u8]>::to_vec));
-    copy.whole.get_or_init(|| page.to_vec());
+    let mut whole = Vec::with_capacity(page.len());
+    let needed = page.chunks(COPY_STEP_BYTES).take_while(|_| !copy.is_read.load(Ordering::Relaxed));
+    needed.for_each(|chunk| whole.extend_from_slice(chunk));
+    copy.whole.get_or_init(|| whole);
     promise
 }
 
@@ -62,6 +70,8 @@ pub fn convert<'env>(env: &'env Env, page: &[u8], options: String) -> napi::Resu
 struct Parts {
     script: OnceLock<Option<Vec<u8>>>,
     whole: OnceLock<Vec<u8>>,
+    /// The script was enough, so the rest need not be copied.
+    is_read: AtomicBool,
 }
 
 /// Waits for what the main thread is already at work on. Going to sleep for it would take longer than it does.

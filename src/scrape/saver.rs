@@ -8,10 +8,12 @@ use super::errand::{Errand, Origin, Subject};
 use super::fresh::Fresh;
 use super::ledger::Mark;
 use super::outcome::{Progress, Status};
+use crate::archive::habits::Memory;
 use crate::archive::record::Record;
 use crate::archive::{Filing, Intent, SavedFile, Verdict, sources};
 use crate::failure::{Code, Result};
 use crate::wechat::post::Post;
+use crate::wechat::promo::habits::{Edges, Habits};
 
 /// This many failed writes in a row mean a full disk or a lost permission.
 const MAX_FAILED_WRITES: usize = 3;
@@ -37,11 +39,12 @@ pub struct Saver<'a> {
     /// The identities of the articles written so far.
     written: HashSet<String>,
     paths: HashSet<String>,
+    memory: Memory,
 }
 
 impl<'a> Saver<'a> {
     pub fn new(errand: &'a Errand<'a>) -> Self {
-        Self { errand, written: HashSet::new(), paths: HashSet::new() }
+        Self { errand, written: HashSet::new(), paths: HashSet::new(), memory: Memory::default() }
     }
 
     pub async fn run(mut self, mut jobs: Receiver<Job>, finisher: Sender<OnDisk>) {
@@ -71,6 +74,7 @@ impl<'a> Saver<'a> {
                 Err(failure) => errand.fail(&subject, failure),
             }
         }
+        self.memory.close(&errand.archive.state).await;
     }
 
     async fn existing(&self, subject: Subject, file: Option<Box<SavedFile>>) -> Result<Option<OnDisk>> {
@@ -85,8 +89,12 @@ impl<'a> Saver<'a> {
         let (errand, recipe, format) = (self.errand, self.errand.recipe.clone(), self.errand.arguments.format);
         // An article may be in several albums, and its page names only one.
         post.facts.album = subject.album.clone().or(post.facts.album);
-        let convert = move || Ok((sources::pack(&mut post), recipe.apply(post, format)?));
-        let (source, article) = crate::off_thread(convert).await?;
+        let (state, account) = (&errand.archive.state, post.facts.account.clone());
+        let habits =
+            if let Some(account) = &account { self.memory.of(state, account).await } else { Habits::default() };
+        let convert =
+            move || Ok((sources::pack(&mut post), Edges::of(&post), recipe.apply(post, &habits, format)?, habits));
+        let (source, edges, article, habits) = crate::off_thread(convert).await?;
         let mut record = fresh.record(&article, errand.recipe, format);
         record.fields.source_id = Some(source.id);
         record.show_image_list(errand.layout.image_list);
@@ -99,11 +107,14 @@ impl<'a> Saver<'a> {
             companion: sources::file_name(&record.fields).map(|name| (name, source.text)),
         };
         if self.written.is_empty() {
-            errand.layout.store(&errand.archive.state).await?;
+            errand.layout.store(state).await?;
         }
         let filed = errand.archive.file(filing).await?;
         fresh.alias().inspect(|link| errand.archive.note_found(&link.key(), &identity));
         self.written.insert(identity);
+        if let Some(account) = account {
+            self.memory.add(state, account, habits, edges).await;
+        }
         errand.account().ledger.marks.insert(subject.key.clone(), Mark::Written);
         if errand.is_checkpoint_due() {
             errand.store_ledger().await;

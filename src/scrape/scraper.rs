@@ -137,10 +137,6 @@ impl Scraper {
         let (job, state) = (arguments.job(&named), State(Arc::clone(&store)));
         let (archive, begun, layout) =
             tokio::join!(Archive::open(store), Ledger::load(&state, &job), Layout::load(&state, &self.wishes));
-        if saves && self.settings.recipe.filter_ads {
-            // Beside the first page's fetching, not after it.
-            tokio::task::spawn_blocking(crate::wechat::promo::warm_up);
-        }
         let is_stored = begun.is_some();
         let mut ledger = begun.unwrap_or_else(Ledger::starting_now);
         ledger.arguments = arguments.cleaned(&named).as_given();

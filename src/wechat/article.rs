@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::facts::Facts;
 use super::post::Post;
-use super::promo::{Filter, Owner, Patterns, Removal};
+use super::promo::habits::Habits;
+use super::promo::{Filter, Patterns, Removal};
 use crate::document::{Block, CardKind, Format, image_urls, walk, walk_inlines};
 use crate::failure::{Code, Failure, Result};
 use crate::options;
@@ -56,13 +57,16 @@ impl Recipe {
         Ok(Self { filter: filter_ads.then_some(filter), min_body_chars, mark })
     }
 
-    pub fn filter(&self, Post { facts, blocks, .. }: &mut Post) -> Vec<Removal> {
-        let owner = Owner { id: facts.biz.as_deref(), name: facts.account.as_deref() };
-        self.filter.as_ref().map(|filter| filter.apply(blocks, owner)).unwrap_or_default()
+    pub fn filters(&self) -> bool {
+        self.filter.is_some()
     }
 
-    pub fn apply(&self, mut post: Post, format: Format) -> Result<Article> {
-        let removed = self.filter(&mut post);
+    pub fn filter(&self, Post { facts, blocks, .. }: &mut Post, habits: &Habits) -> Vec<Removal> {
+        self.filter.as_ref().map(|filter| filter.apply(blocks, facts, habits)).unwrap_or_default()
+    }
+
+    pub fn apply(&self, mut post: Post, habits: &Habits, format: Format) -> Result<Article> {
+        let removed = self.filter(&mut post, habits);
         let Post { facts, blocks, .. } = post;
         let images = image_urls(&blocks);
         if images.is_empty() && !facts.paid_preview {

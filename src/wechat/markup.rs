@@ -3,14 +3,18 @@
 use scraper::ElementRef;
 use url::Url;
 
-use super::{cards, images};
-use crate::document::Block;
+use super::{cards, images, outline};
 use crate::document::html::{self, Dialect, Picture};
+use crate::document::{Block, typed_lists};
 
 struct WeChat;
 
 pub fn read(root: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
-    html::read(root, base, &WeChat)
+    typed_lists::join(outline::recover(read_as_tagged(root, base)))
+}
+
+pub fn read_as_tagged(root: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
+    html::read_as_tagged(root, base, &WeChat)
 }
 
 impl Dialect for WeChat {

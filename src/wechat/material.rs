@@ -6,7 +6,7 @@ use url::Url;
 use super::cards::{Medium, media_card};
 use super::{images, markup};
 use crate::document::html::{self, attribute, web_address};
-use crate::document::{Block, CardKind, Content, Inline, card_line};
+use crate::document::{Block, CardKind, Content, Inline, card_line, typed_lists};
 use crate::failure::Result;
 use crate::{secrets, selector};
 
@@ -109,7 +109,9 @@ impl Body {
         Ok(match part {
             Part::Markup(markup) => self.read(&html::parse(markup)?, false),
             Part::Element(markup) => self.read(&html::parse_element(markup)?.0, true),
-            Part::Caption(text) => markup::read(html::parse(&caption_markup(text))?.root_element(), url),
+            Part::Caption(text) => {
+                typed_lists::join(markup::read_as_tagged(html::parse(&caption_markup(text))?.root_element(), url))
+            }
             Part::Quote(part) => vec![Block::Quote(self.blocks_of(part)?)],
             Part::Picture(address) => {
                 let image = web_address(address, None).map(|url| Inline::new(Content::Image(images::at(url))));

@@ -11,6 +11,7 @@ pub mod list;
 pub mod markup;
 pub mod material;
 pub mod notice;
+pub mod outline;
 pub mod page;
 pub mod paste;
 pub mod post;

@@ -15,7 +15,7 @@ pub use parse::{parse, parse_element};
 use scraper::ElementRef;
 use url::Url;
 
-use super::{Block, outline};
+use super::{Block, typed_lists};
 use crate::secrets;
 use crate::text::one_line;
 
@@ -31,7 +31,12 @@ macro_rules! selector {
 
 /// Reads the content of `root`. Its own style is ignored: a page may hide its body until its scripts have run.
 pub fn read(root: ElementRef<'_>, base: Option<&Url>, dialect: &dyn Dialect) -> Vec<Block> {
-    let mut blocks = outline::recover(walker::Walker::new(base, dialect).blocks(root, &walker::Context::default()));
+    typed_lists::join(read_as_tagged(root, base, dialect))
+}
+
+/// As [`read`], with only the structure that the tags give.
+pub fn read_as_tagged(root: ElementRef<'_>, base: Option<&Url>, dialect: &dyn Dialect) -> Vec<Block> {
+    let mut blocks = walker::Walker::new(base, dialect).blocks(root, &walker::Context::default());
     super::drop_secrets(&mut blocks);
     blocks
 }

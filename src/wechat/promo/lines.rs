@@ -1,76 +1,117 @@
-//! The body as a row of lines, each with a role, and the removal of some of them.
+//! The body as a row of lines, and the removal of some of them.
 
-use super::phrases::{self, Wording};
-use super::{Filter, Owner, Removal, Rule};
-use crate::document::{Block, CardKind, Content, Inline, text_of};
-use crate::text::is_letter_or_digit;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use super::{Removal, Rule};
+use crate::document::{Block, CardKind, Content, Image, Inline, Marks, text_of};
+use crate::text::{is_letter_or_digit, non_empty};
+use crate::wechat::Facts;
+
+const HEAD_LINES: usize = 10;
+/// The head and the foot end once this much text that is no link has passed.
+const HEAD_CHARS: usize = 200;
+const FOOT_CHARS: usize = 750;
+const FOOT_LINES: usize = 250;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
-    /// Code, a table, a quotation, a formula, a video: never removed, and proof of content.
+    /// Code, a formula, a video: never removed, and proof of content.
     Protected,
     Advert,
-    /// Matches one of the deployment's patterns.
-    Patterned,
     OwnCard,
     /// Another account's card, a poll, a mini program.
     OtherCard,
-    Image {
-        could_be_qr: bool,
-        says_qr: bool,
-        links_to_article: bool,
-        is_strip: bool,
-    },
-    /// Mostly a link; `internal` if to WeChat.
-    Link {
-        internal: bool,
-    },
+    Image,
     /// A rule, or signs with no word among them.
     Ornament,
-    /// Too long for any rule.
-    Prose,
+    /// Mostly a link to WeChat.
+    Link,
     Words,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Setting {
+    Plain,
+    Centered,
+    Heading,
+    Item,
+    Quote,
+    Table,
 }
 
 pub struct Line<'a> {
     pub role: Role,
+    pub setting: Setting,
     pub chars: usize,
-    inlines: &'a [Inline],
-    wording: std::cell::OnceCell<Wording>,
+    /// How many of them are links.
+    pub linked: usize,
+    /// A break stands before it, not a new block.
+    pub continues: bool,
+    inlines: Cow<'a, [Inline]>,
+    /// Of several runs; made on demand, since the words of most lines do not matter.
+    joined: OnceCell<String>,
 }
 
 impl<'a> Line<'a> {
-    fn new(role: Role, inlines: &'a [Inline]) -> Self {
-        Self {
-            role,
-            chars: inlines.iter().map(|inline| inline.as_str().chars().count()).sum(),
-            inlines,
-            wording: std::cell::OnceCell::new(),
+    fn new(role: Role, setting: Setting, inlines: Cow<'a, [Inline]>) -> Self {
+        let (mut chars, mut linked) = (0, 0);
+        for inline in inlines.iter() {
+            let count = inline.as_str().chars().count();
+            (chars, linked) = (chars + count, linked + if inline.link.is_some() { count } else { 0 });
+        }
+        Self { role, setting, chars, linked, continues: false, inlines, joined: OnceCell::new() }
+    }
+
+    fn of_runs(setting: Setting, inlines: Cow<'a, [Inline]>) -> Self {
+        let mut line = Self::new(Role::Words, setting, inlines);
+        let is_mostly_link =
+            line.linked * 2 >= line.chars || (line.inlines[0].link.is_some() && line.chars - line.linked <= 30);
+        let is_code = |inline: &Inline| matches!(inline.content, Content::Code(_) | Content::Math(_));
+        line.role = if line.inlines.iter().any(is_code) {
+            Role::Protected
+        } else if !line.inlines.iter().any(|inline| inline.as_str().chars().any(is_letter_or_digit)) {
+            if line.images().next().is_some() { Role::Image } else { Role::Ornament }
+        } else if is_mostly_link && line.leads_to_wechat() {
+            Role::Link
+        } else {
+            Role::Words
+        };
+        line
+    }
+
+    pub fn text(&self) -> &str {
+        if let [only] = &self.inlines[..] { only.as_str() } else { self.joined.get_or_init(|| text_of(&self.inlines)) }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.role, Role::Words | Role::Link)
+    }
+
+    /// How much of the article's own matter it may be.
+    pub fn own_chars(&self) -> usize {
+        match self.role {
+            Role::Protected => self.chars.max(60),
+            Role::Words => self.chars - self.linked,
+            _ => 0,
         }
     }
 
-    pub fn text(&self) -> String {
-        text_of(self.inlines)
+    pub fn images(&self) -> impl Iterator<Item = &Image> {
+        self.inlines.iter().filter_map(Inline::image)
     }
 
-    /// Read on demand: most lines stand where their words do not matter.
-    pub fn wording(&self) -> Wording {
-        *self.wording.get_or_init(|| {
-            if matches!(self.role, Role::Words | Role::Link { .. }) {
-                phrases::read(&self.text())
-            } else {
-                Wording::Ordinary
-            }
-        })
+    pub fn could_be_qr(&self) -> bool {
+        could_be_qr(&self.inlines)
     }
 
-    /// A quick test that rules out most lines before their words are read.
-    pub fn mentions(&self, words: &[&str]) -> bool {
-        self.inlines.iter().any(|inline| words.iter().any(|word| inline.as_str().contains(word)))
+    pub fn is_bold(&self) -> bool {
+        self.inlines.iter().all(|inline| inline.marks.has(Marks::BOLD))
     }
 
-    pub fn has_image(&self) -> bool {
-        self.inlines.iter().any(|inline| inline.image().is_some())
+    pub fn leads_to_wechat(&self) -> bool {
+        let host = |link: &'_ str| link.split_once("//").is_some_and(|(_, rest)| rest.starts_with("mp.weixin.qq.com/"));
+        self.inlines.iter().any(|inline| inline.link.as_deref().is_some_and(host))
     }
 
     pub fn removal(&self, rule: Rule) -> Removal {
@@ -80,28 +121,81 @@ impl<'a> Line<'a> {
             .flat_map(|inline| [inline.image().map(|image| image.url.as_str()), inline.link.as_deref()]);
         let mut urls: Vec<String> = addresses.flatten().map(str::to_owned).collect();
         urls.dedup();
+        let staying = if self.setting == Setting::Table { Vec::new() } else { remains(&self.inlines) };
+        urls.retain(|url| staying.iter().filter_map(Inline::image).all(|image| image.url != *url));
         let text =
-            crate::text::non_empty(self.text()).or_else(|| urls.first().cloned()).unwrap_or_else(|| "---".to_owned());
+            non_empty(self.text().to_owned()).or_else(|| urls.first().cloned()).unwrap_or_else(|| "---".to_owned());
         Removal { rule, text, urls }
     }
 }
 
-pub fn of<'a>(blocks: &'a [Block], filter: &Filter, owner: Owner<'_>) -> Vec<Line<'a>> {
-    let mut lines = Vec::new();
+fn could_be_qr(runs: &[Inline]) -> bool {
+    let images = || runs.iter().filter_map(Inline::image);
+    images().count() == 1 && images().all(|image| image.ratio.is_none_or(|ratio| (0.85..=1.25).contains(&ratio)))
+}
+
+/// What stays of a line that goes. Editors put a QR code or an icon into one line with its prompt, but also a photograph.
+fn remains(runs: &[Inline]) -> Vec<Inline> {
+    let has_words = runs.iter().any(|run| !run.as_str().trim().is_empty());
+    let is_square = could_be_qr(runs) && runs.iter().filter_map(Inline::image).all(|image| image.ratio.is_some());
+    runs.iter().filter(|run| has_words && !is_square && run.image().is_some() && run.link.is_none()).cloned().collect()
+}
+
+pub fn of<'a>(blocks: &'a [Block], facts: &Facts) -> Vec<Line<'a>> {
+    let mut lines = Vec::with_capacity(blocks.len());
+    add(blocks, None, facts, &mut lines);
+    lines
+}
+
+fn add<'a>(blocks: &'a [Block], within: Option<Setting>, facts: &Facts, lines: &mut Vec<Line<'a>>) {
     for block in blocks {
+        let setting = within.unwrap_or(match block {
+            Block::Paragraph(_, look) if look.centered => Setting::Centered,
+            Block::Heading(..) => Setting::Heading,
+            _ => Setting::Plain,
+        });
         match block {
             Block::Paragraph(inlines, _) | Block::Heading(_, inlines) => {
-                lines.extend(inlines.split(Inline::is_break).map(|line| of_runs(line, filter)))
+                let line = |(place, runs): (usize, &'a [Inline])| Line {
+                    continues: place > 0,
+                    ..Line::of_runs(setting, runs.into())
+                };
+                lines.extend(inlines.split(Inline::is_break).enumerate().map(line));
             }
-            Block::List { items, .. } => items.iter().for_each(|item| lines.extend(of(item, filter, owner))),
-            Block::Card(kind, inlines) => lines.push(Line::new(card_role(kind, owner), inlines)),
-            Block::Rule => lines.push(Line::new(Role::Ornament, &[])),
-            Block::Quote(_) | Block::Code { .. } | Block::Math(_) | Block::Table(_) => {
-                lines.push(Line::new(Role::Protected, &[]))
+            Block::List { items, .. } => items.iter().for_each(|item| add(item, Some(Setting::Item), facts, lines)),
+            Block::Quote(inner) => add(inner, Some(Setting::Quote), facts, lines),
+            Block::Card(kind, inlines) => lines.push(Line::new(card_role(kind, facts), setting, inlines.into())),
+            Block::Rule => lines.push(Line::new(Role::Ornament, setting, Cow::default())),
+            Block::Table(rows) if is_layout(rows) => {
+                let cells: Vec<Vec<Inline>> = rows.iter().flatten().filter(|cell| !cell.is_empty()).cloned().collect();
+                lines.push(Line::of_runs(Setting::Table, cells.join(&Inline::new(Content::Break)).into()));
+            }
+            Block::Table(_) | Block::Code { .. } | Block::Math(_) => {
+                lines.push(Line::new(Role::Protected, setting, Cow::default()))
             }
         }
     }
-    lines
+}
+
+/// A table that may only arrange a few things, or links, and hold no data.
+fn is_layout(rows: &[Vec<Vec<Inline>>]) -> bool {
+    let filled = || rows.iter().flatten().filter(|cell| !cell.is_empty());
+    let is_plain = |cell: &&Vec<Inline>| cell.iter().all(|inline| inline.link.is_none() && inline.image().is_none());
+    let (cells, plain) = (filled().count(), filled().filter(is_plain).count());
+    (1..=200).contains(&cells) && (plain * 2 <= cells || rows.len() == 1 || cells <= 3)
+}
+
+/// Where the head ends, and where the foot begins. Between them only the unmistakable goes.
+pub fn edges(lines: &[Line<'_>]) -> (usize, usize) {
+    fn within<'a>(lines: impl Iterator<Item = &'a Line<'a>>, chars: usize) -> usize {
+        lines
+            .scan(0, |passed, line| (std::mem::replace(passed, *passed + line.own_chars()) <= chars).then_some(()))
+            .count()
+    }
+    (
+        within(lines.iter().take(HEAD_LINES), HEAD_CHARS),
+        lines.len() - within(lines.iter().rev().take(FOOT_LINES), FOOT_CHARS),
+    )
 }
 
 /// Drops the lines for which `goes` says so. It must meet the lines in the order in which [`of`] lists them.
@@ -109,10 +203,14 @@ pub fn remove(blocks: &mut Vec<Block>, goes: &mut impl Iterator<Item = bool>) {
     blocks.retain_mut(|block| match block {
         Block::Paragraph(inlines, _) | Block::Heading(_, inlines) => {
             let count = inlines.split(Inline::is_break).count();
-            let gone: Vec<bool> = goes.take(count).collect();
-            if gone.contains(&true) {
-                let kept: Vec<&[Inline]> =
-                    inlines.split(Inline::is_break).zip(gone).filter(|(_, gone)| !gone).map(|(line, _)| line).collect();
+            let gone: Vec<usize> =
+                goes.take(count).enumerate().filter_map(|(place, goes)| goes.then_some(place)).collect();
+            if !gone.is_empty() {
+                let left = |(place, line): (usize, &[Inline])| {
+                    if gone.binary_search(&place).is_ok() { remains(line) } else { line.to_vec() }
+                };
+                let kept: Vec<Vec<Inline>> =
+                    inlines.split(Inline::is_break).enumerate().map(left).filter(|line| !line.is_empty()).collect();
                 *inlines = kept.join(&Inline::new(Content::Break));
             }
             !inlines.is_empty()
@@ -122,54 +220,21 @@ pub fn remove(blocks: &mut Vec<Block>, goes: &mut impl Iterator<Item = bool>) {
             items.retain(|item| !item.is_empty());
             !items.is_empty()
         }
+        Block::Quote(inner) => {
+            remove(inner, goes);
+            !inner.is_empty()
+        }
         _ => goes.next() != Some(true),
     });
 }
 
-fn card_role(kind: &CardKind, owner: Owner<'_>) -> Role {
+fn card_role(kind: &CardKind, facts: &Facts) -> Role {
     match kind {
         CardKind::Advert => Role::Advert,
         CardKind::Media => Role::Protected,
-        CardKind::Account { id, name } if owner.id == Some(id) || owner.name == Some(name) => Role::OwnCard,
+        CardKind::Account { id, name } if facts.biz.as_ref() == Some(id) || facts.account.as_ref() == Some(name) => {
+            Role::OwnCard
+        }
         CardKind::Account { .. } | CardKind::Other => Role::OtherCard,
     }
-}
-
-fn of_runs<'a>(inlines: &'a [Inline], filter: &Filter) -> Line<'a> {
-    let mut line = Line::new(Role::Words, inlines);
-    let is_internal = |inline: &Inline| inline.link.as_deref().is_some_and(|link| link.contains("//mp.weixin.qq.com/"));
-    let linked: usize =
-        inlines.iter().filter(|inline| inline.link.is_some()).map(|inline| inline.as_str().chars().count()).sum();
-    let images = || inlines.iter().filter_map(Inline::image);
-    // Editors put a QR code into the same paragraph as its prompt, but a photograph there must stay.
-    let could_be_qr =
-        images().count() == 1 && images().all(|image| image.ratio.is_none_or(|ratio| (0.85..=1.25).contains(&ratio)));
-    line.role = if line.chars > filter.max_chars {
-        Role::Prose
-    } else if inlines.iter().any(|inline| matches!(inline.content, Content::Code(_) | Content::Math(_))) {
-        Role::Protected
-    } else if !filter.patterns.is_empty() && line.chars > 0 && filter.patterns.matches(&line.text()) {
-        Role::Patterned
-    } else if images().next().is_some() && line.chars == 0 {
-        let says_qr = images().all(|image| {
-            image.alt.chars().count() <= 12
-                && ["二维码", "二維碼", "QR code", "qrcode"].iter().any(|word| image.alt.ends_with(word))
-        });
-        Role::Image {
-            could_be_qr,
-            says_qr,
-            links_to_article: inlines.iter().all(is_internal),
-            is_strip: images().all(|image| image.ratio.is_some_and(|ratio| ratio < 0.25)),
-        }
-    } else if images().next().is_some() && !could_be_qr {
-        Role::Prose
-    } else if !inlines.iter().any(|inline| inline.as_str().chars().any(is_letter_or_digit) || inline.image().is_some())
-    {
-        Role::Ornament
-    } else if linked > 0 && (linked * 5 >= line.chars * 3 || (inlines[0].link.is_some() && line.chars - linked <= 30)) {
-        Role::Link { internal: inlines.iter().any(is_internal) }
-    } else {
-        Role::Words
-    };
-    line
 }

@@ -1,18 +1,26 @@
 //! The promotion filter. A saved copy may be the last one, so when in doubt a line stays.
 //!
-//! Words alone would eat sentences that merely speak of following or sharing. The body is therefore
-//! read as a row of lines ([`lines`]), each with a role ([`phrases`]), and the [`rules`] weigh that
-//! role against where the line stands. Code, tables and quotations are never looked into.
+//! The body is read as a row of [`lines`]. A model rates those at its edges by their [`features`], among them the account's
+//! [`habits`]. The [`guards`] overrule it, and the [`verdicts`] take each block whole.
 
-mod lines;
+pub mod features;
+mod guards;
+pub mod habits;
+pub mod lines;
 mod patterns;
-mod phrases;
-mod rules;
+pub mod verdicts;
 
+pub use guards::starts_as_credit;
 pub use patterns::Patterns;
 use serde::Serialize;
 
+use self::features::Scene;
+use self::habits::Habits;
+use super::Facts;
 use crate::document::Block;
+use crate::model::Model;
+
+pub static MODEL: Model = Model::new(include_bytes!("weights.bin"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "RemovalRule"))]
@@ -24,6 +32,7 @@ pub enum Rule {
     OwnCard,
     RelatedLinks,
     QrCode,
+    Repeated,
     Footer,
     Decoration,
 }
@@ -38,29 +47,18 @@ pub struct Removal {
     pub urls: Vec<String>,
 }
 
-/// The account that published the body.
-#[derive(Clone, Copy, Default)]
-pub struct Owner<'a> {
-    pub id: Option<&'a str>,
-    pub name: Option<&'a str>,
-}
-
 #[derive(Clone)]
 pub struct Filter {
-    /// No rule removes a longer block for its words.
+    /// No longer block is removed for its words.
     pub max_chars: usize,
     pub patterns: Patterns,
 }
 
-/// Compiles the built-in patterns, which takes ten times as long as converting a page.
-pub fn warm_up() {
-    phrases::read("茶，扫码");
-}
-
 impl Filter {
-    pub fn apply(&self, blocks: &mut Vec<Block>, owner: Owner<'_>) -> Vec<Removal> {
-        let lines = lines::of(blocks, self, owner);
-        let verdicts = rules::judge(&lines);
+    pub fn apply(&self, blocks: &mut Vec<Block>, facts: &Facts, habits: &Habits) -> Vec<Removal> {
+        let lines = lines::of(blocks, facts);
+        let scene = Scene::new(&lines, facts, habits, |text| MODEL.wording.score(text));
+        let verdicts = verdicts::judge(&scene, self, |features| MODEL.trees.probability(features));
         let removals: Vec<Removal> =
             lines.iter().zip(&verdicts).filter_map(|(line, rule)| Some(line.removal((*rule)?))).collect();
         if !removals.is_empty() {
