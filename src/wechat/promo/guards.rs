@@ -86,6 +86,7 @@ pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
         || is_part_of_credit()
         || (is_own_to_article
             && (has_fact()
+                || is_statement(line, text)
                 || tells_how_to_get_it(line, text)
                 || (scene.genre.is_notice && line.chars > CALL_CHARS)
                 || is_step(scene, at)))
@@ -99,6 +100,17 @@ fn tells_how_to_get_it(line: &Line<'_>, text: &str) -> bool {
     is_bare_address
         || (mentions(text, "回复 发送 输入关键")
             && mentions(text, "本文 文中 本期 代码 源码 获取链接 获取资源 下载 000"))
+}
+
+/// A short sentence that uses a prompt's words, but asks nothing of the reader.
+fn is_statement(line: &Line<'_>, text: &str) -> bool {
+    let addresses_reader = || {
+        mentions(
+            text,
+            "请 欢迎 你 您 大家 我 记得 即可 感谢 谢谢 支持 点击 下方 上方 二维码 公众号 微信 在看 回复 更多",
+        )
+    };
+    line.linked == 0 && line.chars <= CALL_CHARS && text.ends_with('。') && !addresses_reader()
 }
 
 fn is_reference(text: &str) -> bool {
