@@ -134,3 +134,9 @@ test('a folder that is not there is named, and a wrong date is a wrong call', as
   assert.deepEqual([status, /There is no folder/.test(stderr)], [0, true])
   assert.equal((await cli(['find', '--since', '3/5/24'])).status, 2)
 })
+
+test("a command may follow its flags, and a flag's value is never taken for one", async t => {
+  const { stdout } = await cli(['--output-dir', await savedFolder(t), '--json', 'find', '晶圆'])
+  assert.deepEqual(titles(JSON.parse(stdout)), ['半导体周报'])
+  assert.match((await cli(['--output-dir', 'update'])).stderr, /Nothing to do/)
+})

@@ -41,6 +41,15 @@ export function parse(args: string[], flags: Table): Parsed {
   return { values, positionals: parsed.positionals }
 }
 
+/** The arguments with the first one that is no flag or flag's value in front, so that a command may follow its flags. */
+export function commandFirst(args: string[], flags: Table): string[] {
+  const takesValue = (arg: string): boolean =>
+    Object.entries(flags).some(([name, { type }]) => type !== 'boolean' && arg === `--${kebab(name)}`)
+  let at = 0
+  while (args[at]?.startsWith('-')) at += takesValue(args[at] ?? '') ? 2 : 1
+  return [...args.slice(at, at + 1), ...args.slice(0, at), ...args.slice(at + 1)]
+}
+
 export function describe(flags: Table): string {
   const line = ([name, { type, about, enum: choices, default: given }]: [string, Field]): string => {
     const value = choices?.join('|') ?? { string: 'TEXT', number: 'N', boolean: '', array: 'TEXT…' }[type]

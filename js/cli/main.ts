@@ -2,16 +2,17 @@
 import { version } from '../addon.js'
 import { messageOf, WechatScrapeError } from '../error.js'
 import { WEB_TOOL_NAMES } from '../tools/web.js'
-import { scrapeCommand } from './scrape.js'
+import { commandFirst } from './flags.js'
+import { FLAGS, scrapeCommand } from './scrape.js'
 import { print, tell } from './terminal.js'
 
 /** 0, 1 if anything failed, 2 for a wrong call. The other commands load on demand, to keep the common one's start short. */
 export async function main(args: string[]): Promise<number> {
-  const [first = '', ...rest] = args
+  const [first = '', ...rest] = commandFirst(args, FLAGS)
   const wantsHelp = args.includes('--help') || args.includes('-h')
   const webTool = WEB_TOOL_NAMES.find(name => name === first.replaceAll('-', '_'))
   try {
-    if (first === '--version' || first === '-v') print(version())
+    if (args[0] === '--version' || args[0] === '-v') print(version())
     else if (first === 'mcp') await (await import('./mcp.js')).mcpCommand(rest, wantsHelp, version())
     else if (first === 'find' || first === 'update' || first === 'rebuild')
       return await (await import('./folder.js'))[first](rest, wantsHelp)

@@ -20,6 +20,7 @@ const OPTIONS: Table = {
   ...offered(ARGUMENTS.wechat_scrape),
 }
 export const SETTING_FLAGS: Table = { ...SCRAPE_SETTINGS, ...SCRAPE_SETTINGS_AT_COMMAND_LINE }
+export const FLAGS: Table = { ...OPTIONS, ...SETTING_FLAGS }
 
 const help = (): string => `Saves WeChat official-account (微信公众号) articles as Markdown.
 
@@ -101,7 +102,7 @@ export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise
     ;(wantsHelp ? print : tell)(help())
     return wantsHelp ? 0 : 2
   }
-  const { values, positionals } = parse(args, { ...OPTIONS, ...SETTING_FLAGS })
+  const { values, positionals } = parse(args, FLAGS)
   const asJson = values['json'] === true
   // Excerpts are shown only in the JSON.
   const scraper = new ScraperService<ScrapeValue>(asJson ? values : { ...values, maxChars: 0 }, 'commandLine')
