@@ -9,4 +9,5 @@ mod pages;
 mod parsers;
 mod refusals;
 mod results;
+mod sources;
 mod support;
