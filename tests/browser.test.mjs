@@ -109,7 +109,8 @@ describe('with Chromium', { skip }, () => {
       '4000',
     ])
     const asked = site.asked(/^\/(s|mp)\//)
-    assert.ok(asked.length > 1 && asked.length <= 8 && asked.every(({ at }, index) => at - begun >= index * 400))
+    const times = asked.map(({ at }) => Math.round(at - begun))
+    assert.ok(times.length > 1 && times.length <= 8 && times.every((time, index) => time >= index * 400), String(times))
   })
 
   test('nothing listens on a port while the browser has the cookie', async () => {

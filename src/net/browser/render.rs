@@ -22,6 +22,7 @@ use crate::net::sites::Site;
 use crate::wechat::link::{ARTICLE_HOST, is_challenge};
 
 const POLL: Duration = Duration::from_millis(150);
+const LEAVING: Duration = Duration::from_millis(500);
 /// What one page may ask of WeChat itself, each in its turn: its document, a redirect or two, and the data for its body.
 const MAX_PACED_REQUESTS: usize = 8;
 /// Scripts and styles, which come from another host.
@@ -69,7 +70,10 @@ impl Visit<'_> {
                 browser_context_id: Some(context.clone()),
                 ..CreateTargetParams::new("about:blank")
             };
-            let html = self.show(&browser.new_page(target).await.map_err(failed)?).await;
+            let page = browser.new_page(target).await.map_err(failed)?;
+            let html = self.show(&page).await;
+            // Requests that are still held could be let go, unpaced, when the page closes. Leaving it ends them first.
+            let _ = timeout(LEAVING, page.execute(NavigateParams::new("about:blank"))).await;
             browser.dispose_browser_context(context).await.map_err(failed)?;
             html
         };
