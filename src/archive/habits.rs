@@ -22,7 +22,7 @@ pub async fn store(state: &State, account: &str, habits: &Habits) {
 pub struct Memory(HashMap<String, Habits>);
 
 impl Memory {
-    pub async fn of(&mut self, state: &State, account: &str) -> Habits {
+    pub async fn of(&self, state: &State, account: &str) -> Habits {
         match self.0.get(account) {
             Some(habits) => habits.clone(),
             None => state.read(&file_name(account)).await.unwrap_or_default(),

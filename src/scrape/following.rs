@@ -16,7 +16,7 @@ use crate::wechat::list::Item;
 
 const FOLDER: &str = "lists/";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Followed {
     pub url: Url,
@@ -65,10 +65,10 @@ pub async fn all(archive: &Archive) -> Result<HashMap<String, Followed>> {
 pub async fn note(errand: &Errand<'_>, key: &str, listing: &Listing) -> Result<()> {
     let (archive, name) = (errand.archive, file_name(key));
     let stored: Option<Followed> = archive.state.read(&name).await;
-    let as_text = |list: &Followed| serde_json::to_string(list).unwrap_or_default();
-    let before = stored.as_ref().map(as_text);
-    let mut list =
-        stored.or_else(|| errand.following.get(key).cloned()).unwrap_or_else(|| Followed::new(listing.url.clone()));
+    let mut list = stored
+        .clone()
+        .or_else(|| errand.following.get(key).cloned())
+        .unwrap_or_else(|| Followed::new(listing.url.clone()));
     let choice = errand.selection.choice();
     if errand.following.is_empty() {
         let is_wanted_again = |item: &&Item| errand.selection.admits(&item.title, item.time);
@@ -87,5 +87,5 @@ pub async fn note(errand: &Errand<'_>, key: &str, listing: &Listing) -> Result<(
         list.choices.iter_mut().for_each(|choice| choice.until = None);
         (list.total, list.items) = (listing.total, if listing.is_feed { Vec::new() } else { listing.items.clone() });
     }
-    if before == Some(as_text(&list)) { Ok(()) } else { archive.state.replace(&name, &list).await }
+    if stored.as_ref() == Some(&list) { Ok(()) } else { archive.state.replace(&name, &list).await }
 }

@@ -13,7 +13,7 @@ use crate::model::Model;
 
 pub static MODEL: Model = Model::new(include_bytes!("weights.bin"));
 
-/// Chosen by cross-validation.
+/// The probability from which a kind of line is a heading.
 const HEADING: f32 = 0.4;
 /// One line of a kind stays out of its kind's verdict if it is rated beyond these.
 const SURELY_NOT: f32 = 0.1;

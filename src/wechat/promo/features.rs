@@ -81,8 +81,9 @@ pub struct Scene<'a> {
     pub cues: Vec<[usize; 3]>,
     known_articles: usize,
     facts: &'a Facts,
-    /// The places of the lines of text, and one tally more than there are lines.
-    texts: Vec<usize>,
+    /// The places of the lines of text.
+    pub texts: Vec<usize>,
+    /// One more than there are lines.
     tallies: Vec<Tally>,
 }
 
@@ -140,6 +141,10 @@ impl<'a> Scene<'a> {
             texts,
             tallies,
         }
+    }
+
+    pub fn own_chars(&self) -> usize {
+        self.tallies[self.lines.len()].own_chars
     }
 
     pub fn is_at_edge(&self, at: usize) -> bool {

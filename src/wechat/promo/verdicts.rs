@@ -5,7 +5,7 @@ use super::guards::{self, mentions};
 use super::lines::{Line, Role, Setting};
 use super::{Filter, Rule};
 
-/// A line goes by itself from this probability on. Chosen by cross-validation.
+/// A line goes by itself from this probability on.
 const SURE: f32 = 0.9;
 /// Beside a line that goes, this is enough.
 const LIKELY: f32 = 0.65;
@@ -62,8 +62,7 @@ impl Judge<'_> {
     }
 
     fn even_out_link_lists(&mut self) {
-        let own_chars: usize = self.lines.iter().map(Line::own_chars).sum();
-        let texts: Vec<usize> = (0..self.lines.len()).filter(|&at| self.lines[at].is_text()).collect();
+        let (own_chars, texts) = (self.scene.own_chars(), &self.scene.texts);
         for list in texts.chunk_by(|&a, &b| self.lines[a].role == Role::Link && self.lines[b].role == Role::Link) {
             let mean = list.iter().map(|&at| self.ratings[at]).sum::<f32>() / list.len() as f32;
             let (chars, heading) =
@@ -102,8 +101,7 @@ impl Judge<'_> {
 
     /// Each stretch of likely lines that has a sure one.
     fn rated_lines(&mut self) {
-        let texts: Vec<usize> = (0..self.lines.len()).filter(|&at| self.lines[at].is_text()).collect();
-        let stretches = texts.chunk_by(|&a, &b| self.ratings[a].min(self.ratings[b]) >= LIKELY);
+        let stretches = self.scene.texts.chunk_by(|&a, &b| self.ratings[a].min(self.ratings[b]) >= LIKELY);
         for &at in stretches.filter(|stretch| stretch.iter().any(|&at| self.ratings[at] >= SURE)).flatten() {
             self.verdicts[at] = Some(if self.lines[at].role == Role::Link || self.heads_links(at) {
                 Rule::RelatedLinks
