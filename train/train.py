@@ -10,6 +10,8 @@ from articles import HERE, Product, align, letters, load, made_up_outlines, made
 from learning import Trees, Wording, fold_of
 
 VERBOSE = "--verbose" in sys.argv
+# Random thresholds make smoother trees, which carry over better to other accounts.
+PROMO_TREES = {"rounds": 260, "min_data_in_leaf": 40, "bagging_fraction": 0.7, "bagging_freq": 1, "extra_trees": True, "feature_fraction": 0.7}
 
 
 def train(product, task, articles, label_of, views, strength, **settings):
@@ -90,7 +92,7 @@ def promo(corpus):
 
     counts = collections.defaultdict(collections.Counter)
     views = [{"in_folder": False}, {"in_folder": True}]
-    for article, view, covered in train(product, "promo", labelled + extra, label_of, views, 20, rounds=160, min_data_in_leaf=40, bagging_fraction=0.7, bagging_freq=1):
+    for article, view, covered in train(product, "promo", labelled + extra, label_of, views, 20, **PROMO_TREES):
         name = "made up" if article["id"] == "made-up" else "in a folder" if view["in_folder"] else "alone"
         for number, key in enumerate(map(letters, article["lines"]), 1):
             is_promo, weight = label_of(article, number)

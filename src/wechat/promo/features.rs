@@ -11,6 +11,7 @@ use crate::wechat::Facts;
 /// Stands for the wording of a line that there is not.
 const NO_SCORE: f32 = -12.0;
 const PROSE_SCORE: f32 = -7.0;
+const FOOTER_SCORE: f32 = -2.5;
 const NEAR_LINES: usize = 4;
 /// An article that repeats more of its text than this is a reprint, or a form that is filled in each day.
 const MOST_REPEATED: f32 = 0.9;
@@ -89,12 +90,16 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(lines: &'a [Line<'a>], facts: &'a Facts, habits: &Habits, score: impl Fn(&str) -> f32) -> Self {
-        let ((head, foot), title) = (lines::edges(lines), hash_of_words(&facts.title));
+        let (title, mut scores) = (hash_of_words(&facts.title), vec![None; lines.len()]);
+        let (head, foot) = lines::edges(lines, |at| {
+            scores[at] = lines[at].is_text().then(|| score(lines[at].text()));
+            scores[at] > Some(FOOTER_SCORE) || habits.repeats(title, &lines[at]) > 0
+        });
         let is_at_edge = |at: usize| at < head || at >= foot;
-        let scored = |(at, line): (usize, &Line<'_>)| {
-            (line.is_text() && (is_at_edge(at) || guards::may_be_call_to_follow(line))).then(|| score(line.text()))
-        };
-        let scores: Vec<Option<f32>> = lines.iter().enumerate().map(scored).collect();
+        for (at, line) in lines[..foot].iter().enumerate() {
+            let is_rated = line.is_text() && (at < head || guards::may_be_call_to_follow(line));
+            scores[at] = is_rated.then(|| score(line.text()));
+        }
         let cues: Vec<[usize; 3]> = lines
             .iter()
             .zip(&scores)

@@ -17,6 +17,8 @@ const INDEX_TITLES: &str = "目录 索引 导航 合集 汇总 合辑 盘点 文
 /// Beside this little text, links are what the article is.
 const INDEX_CHARS: usize = 120;
 const LABEL_CHARS: usize = 10;
+/// The log-odds below which a wording is not that of a prompt.
+const PLAIN_SCORE: f32 = 1.0;
 const CALL_CHARS: usize = 40;
 
 fn plain(text: &str) -> String {
@@ -91,7 +93,10 @@ pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
                 || (scene.genre.is_notice && line.chars > CALL_CHARS)
                 || is_step(scene, at)))
         || is_quoted_speech(line, text)
-        || (scene.repeats[at] == 0 && (is_quotation(scene, at) || (text.starts_with('《') && line.linked == 0)))
+        || (scene.repeats[at] == 0
+            && (is_quotation(scene, at)
+                || speaks_of_article(scene, at)
+                || (text.starts_with('《') && line.linked == 0)))
 }
 
 /// Many articles give their code, their data or a download only by a keyword, or by an address at their end.
@@ -100,6 +105,13 @@ fn tells_how_to_get_it(line: &Line<'_>, text: &str) -> bool {
     is_bare_address
         || (mentions(text, "回复 发送 输入关键")
             && mentions(text, "本文 文中 本期 代码 源码 获取链接 获取资源 下载 000"))
+}
+
+/// It opens or sums up this very article, and asks for nothing.
+fn speaks_of_article(scene: &Scene<'_>, at: usize) -> bool {
+    scene.cues[at][..2] == [0; 2]
+        && scene.scores[at] < Some(PLAIN_SCORE)
+        && mentions(scene.lines[at].text(), "本文 本期 今天 以上 上面 前面 本次 大家好")
 }
 
 /// A short sentence that uses a prompt's words, but asks nothing of the reader.
@@ -153,6 +165,16 @@ fn is_step(scene: &Scene<'_>, at: usize) -> bool {
         let (line, text) = (&scene.lines[at], scene.lines[at].text());
         line.role == Role::Words && (line.setting == Setting::Item || is_numbered(text) || text.starts_with(['●', '•']))
     };
+    // Such as 安卓：… and iOS：…
+    let is_case = |at: usize| {
+        let text = scene.lines[at].text();
+        scene.lines[at].chars > 2 * LABEL_CHARS
+            && text.ends_with('。')
+            && crate::text::prefix(text, 6).contains([':', '：'])
+    };
+    if is_case(at) && [-1, 1].into_iter().filter_map(|steps| scene.text_beside(at, steps)).any(is_case) {
+        return true;
+    }
     let siblings =
         || [-1, 1].into_iter().filter_map(|steps| scene.text_beside(at, steps)).filter(|&other| is_item(other));
     is_item(at)

@@ -48,7 +48,7 @@ fn hash_of(line: &Line<'_>) -> Option<u32> {
 impl Edges {
     pub fn of(post: &Post) -> Self {
         let lines = lines::of(&post.blocks, &post.facts);
-        let (head, foot) = lines::edges(&lines);
+        let (head, foot) = lines::edges(&lines, |_| true);
         let at_edges = lines[..head].iter().chain(lines[foot.max(head)..].iter().rev());
         let mut hashes: Vec<u32> = at_edges.filter_map(hash_of).take(LINES_AN_ARTICLE).collect();
         hashes.sort_unstable();

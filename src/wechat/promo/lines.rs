@@ -13,6 +13,7 @@ const HEAD_LINES: usize = 10;
 const HEAD_CHARS: usize = 200;
 const FOOT_CHARS: usize = 750;
 const FOOT_LINES: usize = 250;
+const FOOTER_DISCOUNT: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
@@ -185,16 +186,16 @@ fn is_layout(rows: &[Vec<Vec<Inline>>]) -> bool {
     (1..=200).contains(&cells) && (plain * 2 <= cells || rows.len() == 1 || cells <= 3)
 }
 
-/// Where the head ends, and where the foot begins. Between them only the unmistakable goes.
-pub fn edges(lines: &[Line<'_>]) -> (usize, usize) {
-    fn within<'a>(lines: impl Iterator<Item = &'a Line<'a>>, chars: usize) -> usize {
-        lines
-            .scan(0, |passed, line| (std::mem::replace(passed, *passed + line.own_chars()) <= chars).then_some(()))
-            .count()
+/// Where the head ends, and where the foot begins. Between them only the unmistakable goes. A long footer would fill the
+/// foot, so lines that seem to be one take up less of it. `seems_footer` is asked from the last line upwards.
+pub fn edges(lines: &[Line<'_>], mut seems_footer: impl FnMut(usize) -> bool) -> (usize, usize) {
+    fn within(sizes: impl Iterator<Item = usize>, chars: usize) -> usize {
+        sizes.scan(0, |passed, size| (std::mem::replace(passed, *passed + size) <= chars).then_some(())).count()
     }
+    let size_in_foot = |at: usize| lines[at].own_chars() / if seems_footer(at) { FOOTER_DISCOUNT } else { 1 };
     (
-        within(lines.iter().take(HEAD_LINES), HEAD_CHARS),
-        lines.len() - within(lines.iter().rev().take(FOOT_LINES), FOOT_CHARS),
+        within(lines.iter().take(HEAD_LINES).map(Line::own_chars), HEAD_CHARS),
+        lines.len() - within((0..lines.len()).rev().take(FOOT_LINES).map(size_in_foot), FOOT_CHARS),
     )
 }
 

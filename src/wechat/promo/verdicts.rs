@@ -9,12 +9,15 @@ use super::{Filter, Rule};
 const SURE: f32 = 0.9;
 /// Beside a line that goes, this is enough.
 const LIKELY: f32 = 0.65;
+const DOUBTFUL: f32 = 0.35;
+const GAP_LINES: usize = 3;
 /// The log-odds from which the wording is that of a prompt, and from which it is unmistakably so.
 const PROMPT: f32 = 1.0;
 const UNMISTAKABLE: f32 = 3.5;
 /// An image is a banner if so many of the account's other articles have it at an edge.
 const BANNER_REPEATS: usize = 3;
 const LABEL_CHARS: usize = 16;
+const SHORT_LABEL_CHARS: usize = 6;
 
 struct Judge<'a> {
     scene: &'a Scene<'a>,
@@ -29,6 +32,7 @@ pub fn judge(scene: &Scene<'_>, filter: &Filter, rate: impl Fn(&[f32]) -> f32) -
     let mut judge = Judge { scene, lines, ratings: vec![0.0; lines.len()], verdicts: vec![None; lines.len()] };
     scene.rate(|at, features| judge.ratings[at] = with_odds_raised(rate(features), leniency(scene, at)));
     judge.even_out_link_lists();
+    judge.close_gaps();
     judge.overrule(filter);
     judge.rated_lines();
     judge.mend_blocks();
@@ -82,6 +86,24 @@ impl Judge<'_> {
         }
     }
 
+    /// A doubtful line with sure ones close by on both sides, or above it at the very end, is part of their block.
+    fn close_gaps(&mut self) {
+        let texts = &self.scene.texts;
+        for (place, &at) in texts.iter().enumerate() {
+            let has_sure = |others: &[usize]| others.iter().any(|&other| self.ratings[other] >= SURE);
+            let (above, below) = (
+                &texts[place.saturating_sub(GAP_LINES)..place],
+                &texts[place + 1..texts.len().min(place + 1 + GAP_LINES)],
+            );
+            if (DOUBTFUL..LIKELY).contains(&self.ratings[at])
+                && has_sure(above)
+                && (below.is_empty() || has_sure(below))
+            {
+                self.ratings[at] = LIKELY;
+            }
+        }
+    }
+
     fn overrule(&mut self, filter: &Filter) {
         for (at, line) in self.lines.iter().enumerate() {
             if self.ratings[at] < LIKELY {
@@ -127,7 +149,13 @@ impl Judge<'_> {
     fn mend_blocks(&mut self) {
         let runs_on =
             |at: usize| self.lines[at].role == Role::Words && self.lines[at].text().ends_with(['，', ',', '、']);
-        let heads_text = |at: usize| self.lines[at].setting == Setting::Heading && self.scene.cues[at] == [0; 3];
+        let heads_text = |at: usize| {
+            let (line, is_own) = (&self.lines[at], self.scene.repeats[at] == 0);
+            let is_label =
+                line.role == Role::Words && line.chars <= SHORT_LABEL_CHARS && self.scene.scores[at] < Some(PROMPT);
+            let announces = line.setting == Setting::Heading || line.text().ends_with([':', '：']);
+            self.scene.cues[at] == [0; 3] && ((is_own && announces) || (is_label && at >= self.scene.foot))
+        };
         let pairs: Vec<(usize, usize)> = (0..self.lines.len())
             .filter(|&at| self.scene.scores[at].is_some())
             .filter_map(|at| Some((at, self.scene.text_beside(at, 1)?)))
@@ -136,11 +164,7 @@ impl Judge<'_> {
             let is_spelt_out = self.lines[first].chars == 1 && self.lines[second].chars == 1;
             let is_one_sentence = || second == first + 1 && (runs_on(first) || is_spelt_out);
             match (self.goes(first), self.goes(second)) {
-                (true, false)
-                    if is_one_sentence()
-                        || self.heads_links(first)
-                        || (heads_text(first) && self.scene.repeats[first] == 0) =>
-                {
+                (true, false) if is_one_sentence() || self.heads_links(first) || heads_text(first) => {
                     self.verdicts[first] = None
                 }
                 (false, true) if is_one_sentence() => self.verdicts[second] = None,
