@@ -8,6 +8,7 @@ const PARTS = [
   'batch',
   'archive',
   'library',
+  'saved',
   'start',
   'doors',
   'agents',

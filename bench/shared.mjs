@@ -1,4 +1,8 @@
 // Generated pages with the proportions of real ones, and timing.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { cli } from '../tests/support/doors.mjs'
+import { scratch } from '../tests/support/scratch.mjs'
 import { gzipSync } from 'node:zlib'
 import { imageLink, post } from '../tests/support/pages.mjs'
 import { seeded } from '../tests/support/scratch.mjs'
@@ -63,3 +67,16 @@ export async function times(rounds, work) {
 
 export const median = async (rounds, work) => (await times(rounds, work))[rounds >> 1]
 export const megabytes = bytes => `${(bytes / 1e6).toFixed(0)} MB`
+
+/** The time and the peak memory of one run of the command line, which must succeed with nothing left out. */
+export async function measuredCommand(args) {
+  const probe = join(scratch(), 'peak.cjs')
+  writeFileSync(
+    probe,
+    "process.on('exit', () => require('fs').writeSync(2, `peak ${/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]}`))",
+  )
+  const begun = performance.now()
+  const { status, stderr } = await cli(args, { env: { NODE_OPTIONS: `--require "${probe}"` } })
+  if (status !== 0 || /not saved/.test(stderr)) throw new Error(stderr)
+  return `${((performance.now() - begun) / 1000).toFixed(2)} s, ${(/peak (\d+)/.exec(stderr)[1] / 1000).toFixed(0)} MB`
+}

@@ -9,9 +9,9 @@ use crate::options;
 use crate::web::content::{self, MainContent};
 use crate::wechat::article::{Article, Recipe, RecipeSettings};
 use crate::wechat::link::{self, Link};
-use crate::wechat::notice;
 use crate::wechat::page::{self, Page};
 use crate::wechat::promo::habits::Habits;
+use crate::wechat::{copies, notice};
 
 options! {
     pub struct ConvertOptions {
@@ -67,21 +67,24 @@ fn address(typed: Option<&String>) -> Option<Url> {
     Link::parse(typed?).ok().map(|link| link.url)
 }
 
-fn forwarding(target: &Link) -> Failure {
-    Failure::new(Code::Migrated, format!("The page only forwards to another. Fetch that one: {}", target.url))
+fn forwarding(target: &Link, code: Code) -> Failure {
+    Failure::new(code, format!("The page only forwards to another. Fetch that one: {}", target.url))
 }
 
 /// Fails only for a wrong option. `read` classifies the page, given where it came from.
 pub fn convert(read: impl FnOnce(Option<&Url>) -> Result<Page>, options: &ConvertOptions) -> Result<Converted> {
     let recipe = Recipe::new(&options.recipe)?;
     let converted = read(address(options.url.as_ref()).as_ref()).and_then(|page| match page {
-        Page::Post(post) => Ok(Converted::Article(recipe.apply(*post, &Habits::default(), options.format)?.into())),
+        Page::Post(mut post) => {
+            copies::embed(&mut post.blocks, &post.carried);
+            Ok(Converted::Article(recipe.apply(*post, &Habits::default(), options.format)?.into()))
+        }
         Page::List(list) => Ok(Converted::List {
             title: list.title,
             total: list.total,
             links: list.items.into_iter().map(|item| item.url).collect(),
         }),
-        Page::Moved(target) => Err(forwarding(&target)),
+        Page::Moved(target, code) => Err(forwarding(&target, code)),
         Page::Shell => Err(notice::shell()),
     });
     Ok(converted.unwrap_or_else(Converted::Failure))
@@ -124,7 +127,7 @@ pub fn content_of(page: Page) -> Result<MainContent> {
                 ..base
             })
         }
-        Page::Moved(target) => Err(forwarding(&target)),
+        Page::Moved(target, code) => Err(forwarding(&target, code)),
         Page::Shell => Err(notice::shell()),
     }
 }

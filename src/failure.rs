@@ -21,6 +21,7 @@ pub enum Code {
     AccountClosed,
     Migrated,
     Migrating,
+    Forwarded,
     Unavailable,
     Private,
     Expired,

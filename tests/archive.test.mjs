@@ -144,7 +144,7 @@ for (const [store, open] of Object.entries({ "dsh's filesystem": mounted, disk: 
         'con.txt': 'con_.txt.md',
         '???': '3000000001-4-1.md',
         [long]: `${long.slice(0, 72)}.md`,
-        'x\n---\ny: "1" #\u0085': 'x --- y： ＂1＂ #.md',
+        'x\n---\ny: "1" #\u0085': 'x --- y： ＂1＂ ＃.md',
       }
       site.serve(({ url: asked }) => post({ mid: midOf(asked), title: Object.keys(names)[midOf(asked) - 1] }))
       const { articles } = await (await open(t)).scrape({ urls: range(6).map(shortLink) })

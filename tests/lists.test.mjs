@@ -227,7 +227,7 @@ test("an album's contents page links its files oldest first, keeps dropped ones,
   const { file } = (await scrape({ url: ALBUM })).lists[0]
   const lines = [
     `[文章 1](${longLink(1)}) 2023-11-15（未保存）（原文已删除）`,
-    '[文章 2](../100%25%20%28二%29%20%232.md) 2023-11-15',
+    '[文章 2](../100%25%20%28二%29%20＃2.md) 2023-11-15',
     '[文章 3](../文章%203.md) 2023-11-15',
   ]
   assert.equal(

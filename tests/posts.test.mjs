@@ -73,7 +73,7 @@ test('a picture post has its caption with its breaks, then exactly its own pictu
     post({ item_show_type: 8, body: caption, picture_page_info_list: [picture('one'), picture('two')] }),
   )
   assert.equal(type, 'picture')
-  assert.equal(body, `第一行 a\\<b  \n第二行\n\n#春茶\n\n![](${imageLink('one')})\n\n![](${imageLink('two')})`)
+  assert.equal(body, `第一行 a\\<b  \n第二行\n\n\\#春茶\n\n![](${imageLink('one')})\n\n![](${imageLink('two')})`)
 })
 
 test('an untitled text post keeps its whole text under a short derived title', async () => {
@@ -113,13 +113,13 @@ test('video and audio posts give a line for the player, and their description', 
       video_page_info: { video_id: 'wxv_1' },
     }),
   )
-  assert.deepEqual([video.type, video.body], ['video', `[视频] [点此播放](${shortLink(2)})\n\n短片`])
+  assert.deepEqual([video.type, video.body], ['video', `[视频] [点此播放 · wxv_1](${shortLink(2)})\n\n短片`])
   const audio = await convert(
     post({ item_show_type: 7, body: '', desc: '一段录音', voice_page_info: { voice_id: 'Mz1' } }),
   )
   assert.deepEqual(
     [audio.type, audio.body],
-    ['audio', '[音频] [点此播放](https://res.wx.qq.com/voice/getvoice?mediaid=Mz1)\n\n一段录音'],
+    ['audio', '[音频] [点此播放](https://res.wx.qq.com/voice/getvoice?mediaid=Mz1&voice_type=1)\n\n一段录音'],
   )
 })
 

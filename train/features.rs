@@ -7,13 +7,14 @@ use std::io::{self, BufRead, Write};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wechat_scrape::document::{Block, html, typed_lists};
-use wechat_scrape::wechat::material::Material;
+use wechat_scrape::wechat::markup::WeChat;
+use wechat_scrape::wechat::material::Body;
 use wechat_scrape::wechat::outline::features::Survey;
 use wechat_scrape::wechat::post::Post;
 use wechat_scrape::wechat::promo::features::Scene;
 use wechat_scrape::wechat::promo::habits::{Edges, Habits};
 use wechat_scrape::wechat::promo::{Filter, Patterns, lines, verdicts};
-use wechat_scrape::wechat::{Facts, markup, outline};
+use wechat_scrape::wechat::{Facts, outline};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
@@ -58,13 +59,12 @@ fn answer(request: Request, articles: &mut Vec<Article>) -> Value {
     match request {
         Request::Read { account, title, html } => {
             let dom = html::parse(&html).expect("a body");
-            let blocks = markup::read_as_tagged(dom.root_element(), None);
+            let blocks = html::read_as_tagged(dom.root_element(), None, &WeChat::default());
             let facts = Facts { title, account: Some(account), ..Facts::default() };
-            let post = Post {
+            let post = Post::from(
                 facts,
-                blocks: typed_lists::join(outline::recover(blocks.clone())),
-                material: Material::default(),
-            };
+                Body { blocks: typed_lists::join(outline::recover(blocks.clone())), ..Body::default() },
+            );
             articles.push(Article { edges: Edges::of(&post), blocks, post });
             Value::Null
         }

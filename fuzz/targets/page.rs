@@ -7,7 +7,7 @@ use wechat_scrape::wechat::{markup, page};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = page::read(bytes, None);
     if let Ok(dom) = html::parse(&String::from_utf8_lossy(bytes)) {
-        let mut blocks = markup::read(dom.root_element(), None);
+        let mut blocks = markup::WeChat::default().read(dom.root_element(), None);
         Format::Text.write(&blocks);
         Filter { max_chars: 200, patterns: Patterns::default() }.apply(
             &mut blocks,

@@ -1,6 +1,5 @@
 /** The main command: links, saved pages or a search in, files out. */
-import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { readFileSync, statSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { addon, valueOf } from '../addon.js'
 import { messageOf } from '../error.js'
@@ -46,17 +45,11 @@ ${describe(OPTIONS)}
 Settings
 ${describe(SETTING_FLAGS)}`
 
-const isPage = (name: string): boolean => /\.(html?|mht(ml)?)$/i.test(name)
-
-/** The saved pages that an argument names; none if it is a link. */
-function pagesOf(argument: string): string[] | undefined {
+/** The saved page, or the folder of them, that an argument names; none if it is a link. */
+function pathOf(argument: string): string | undefined {
   const path = argument.startsWith('file://') ? fileURLToPath(argument) : argument
-  if (/:\/\/|weixin\.(qq|sogou)\.com\//.test(path) && !isOnDisk(path)) return undefined
-  if (!isOnDisk(path)) return isPage(path) ? [path] : undefined
-  if (!statSync(path).isDirectory()) return [path]
-  const pages = readdirSync(path).filter(isPage).sort()
-  if (pages.length === 0) throw wrongCall(`The folder ${path} holds no .html pages.`)
-  return pages.map(name => join(path, name))
+  const isLink = /:\/\/|weixin\.(qq|sogou)\.com\//.test(path)
+  return isOnDisk(path) || (!isLink && /\.(html?|mht(ml)?|webarchive)$/i.test(path)) ? path : undefined
 }
 
 export function isOnDisk(path: string): boolean {
@@ -106,15 +99,15 @@ export async function scrapeCommand(args: string[], wantsHelp: boolean): Promise
   const asJson = values['json'] === true
   // Excerpts are shown only in the JSON.
   const scraper = new ScraperService<ScrapeValue>(asJson ? values : { ...values, maxChars: 0 }, 'commandLine')
-  const named = positionals.map(argument => ({ argument, pages: pagesOf(argument) }))
+  const named = positionals.map(argument => ({ argument, path: pathOf(argument) }))
   const listed = await Promise.all(((values['from'] ?? []) as string[]).map(linksIn))
   const urls = [
-    ...named.filter(({ pages }) => !pages).map(({ argument }) => argument),
+    ...named.filter(({ path }) => !path).map(({ argument }) => argument),
     ...((values['urls'] ?? []) as string[]),
     ...listed.flat(),
   ]
   try {
-    const call = { ...values, urls, pages: named.flatMap(({ pages }) => pages ?? []) }
+    const call = { ...values, urls, pages: named.flatMap(({ path }) => path ?? []) }
     const value = await scraper.scrape(call, { signal: interruption(), onProgress: event => tell(progressLine(event)) })
     report(value, asJson, values['preview'] === true)
     return value.failures.length > 0 ? 1 : 0

@@ -330,10 +330,13 @@ export type SavedArticle = {
   temporaryLink?: boolean
   /** A copy that the user had edited or protected, and that was left beside `file`. */
   keptFile?: string
-  /** How many images are not stored, having failed or being pending. */
+  /** How many images are not stored, having failed, being pending or being absent from a saved page. */
   imagesMissing?: number
   /** The first of those that failed. */
   imageFailures?: Array<Failure>
+  /** With `saveMedia`: how many recordings and videos are not stored, having failed or being pending. */
+  mediaMissing?: number
+  mediaFailures?: Array<Failure>
 }
 
 export type PostType = "article" | "repost" | "picture" | "text" | "video" | "audio"
@@ -350,7 +353,7 @@ export type Failure = {
 }
 
 /** What went wrong; docs/failures.md has the remedies. */
-export type FailureCode = "bad_argument" | "bad_link" | "bad_file" | "blocked" | "missing_chksm" | "deleted" | "violation" | "account_closed" | "migrated" | "migrating" | "unavailable" | "private" | "expired" | "system_error" | "client_only" | "empty" | "incomplete" | "needs_browser" | "browser_failed" | "unrecognised" | "list_incomplete" | "search_blocked" | "address_refused" | "rate_limited" | "http_error" | "network" | "timeout" | "too_many_redirects" | "too_large" | "unsupported_type" | "write_failed" | "internal"
+export type FailureCode = "bad_argument" | "bad_link" | "bad_file" | "blocked" | "missing_chksm" | "deleted" | "violation" | "account_closed" | "migrated" | "migrating" | "forwarded" | "unavailable" | "private" | "expired" | "system_error" | "client_only" | "empty" | "incomplete" | "needs_browser" | "browser_failed" | "unrecognised" | "list_incomplete" | "search_blocked" | "address_refused" | "rate_limited" | "http_error" | "network" | "timeout" | "too_many_redirects" | "too_large" | "unsupported_type" | "write_failed" | "internal"
 
 export type ListReport = {
   url: string
@@ -437,6 +440,8 @@ export type ArticleContent = {
   body: string
   images: Array<string>
   removed: Array<Removal>
+  /** How many pictures a saved page has no copy of, nor an address for. Each is marked in the body. */
+  imagesMissing?: number
 }
 
 export type Cause = {
@@ -512,10 +517,13 @@ export type ShownArticle = {
   temporaryLink?: boolean
   /** A copy that the user had edited or protected, and that was left beside `file`. */
   keptFile?: string
-  /** How many images are not stored, having failed or being pending. */
+  /** How many images are not stored, having failed, being pending or being absent from a saved page. */
   imagesMissing?: number
   /** The first of those that failed. */
   imageFailures?: Array<Failure>
+  /** With `saveMedia`: how many recordings and videos are not stored, having failed or being pending. */
+  mediaMissing?: number
+  mediaFailures?: Array<Failure>
 }
 
 export type Hit = {
@@ -620,7 +628,7 @@ export type ScrapeArguments = {
   url?: string
   /** Several such links */
   urls?: Array<string>
-  /** Paths of pages saved from a browser */
+  /** Paths of saved pages, or of folders of them */
   pages?: Array<string>
   /** Keywords to search for through Sogou, instead of a link */
   query?: string
@@ -713,6 +721,8 @@ export type ScrapeSettings = {
   outputDir: string
   /** Store images beside the articles */
   saveImages: boolean
+  /** Store audio and WeChat's own video too, up to 2 GB each */
+  saveMedia: boolean
   /** Path of a file, from {title} {date} {year} {month} {account} {album} and /; the folder remembers it */
   fileName?: string
   /** End each file with a list of its images; the folder remembers it */

@@ -31,20 +31,15 @@ export function progressLine(event: Progress): string {
 }
 
 /** What a user should know about one saved file. */
-export function caveats({
-  paidPreview,
-  temporaryLink,
-  keptFile,
-  imagesMissing,
-  imageFailures,
-}: ShownArticle): string[] {
-  const first = imageFailures?.[0]
+export function caveats(article: ShownArticle): string[] {
+  const { paidPreview, temporaryLink, keptFile, imagesMissing, imageFailures, mediaMissing, mediaFailures } = article
+  const lack = (first: Failure | undefined): string => (first ? `not saved: ${first.message}` : 'pending')
   return [
     paidPreview && 'paid article, preview only',
     temporaryLink && 'its link is temporary',
     keptFile && `your copy is kept at ${keptFile}`,
-    imagesMissing &&
-      `${imagesMissing} image(s) ${first ? `not saved and still linked remotely: ${first.message}` : 'pending'}`,
+    imagesMissing && `${imagesMissing} image(s) ${lack(imageFailures?.[0])}`,
+    mediaMissing && `${mediaMissing} audio or video file(s) ${lack(mediaFailures?.[0])}`,
   ].filter(caveat => typeof caveat === 'string')
 }
 

@@ -9,6 +9,7 @@ pub mod habits;
 mod index;
 pub mod keys;
 pub mod layout;
+pub mod media;
 pub mod name;
 pub mod pictures;
 pub mod record;

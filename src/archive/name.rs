@@ -8,9 +8,13 @@ use super::fields::Fields;
 use crate::text::{one_line, prefix};
 
 pub const IMAGE_FOLDER: &str = "images";
+pub const MEDIA_FOLDER: &str = "media";
 pub const ALBUM_FOLDER: &str = "albums/";
 /// dsh stages a file under a name 53 bytes longer, and file systems allow 255.
 pub const MAX_NAME_BYTES: usize = 200;
+const FORBIDDEN: &str = r#"<>:"/\|?*"#;
+/// Obsidian cannot link to a file that has one of these in its name.
+const LINK_SIGNS: &str = "#^[]";
 
 /// Where a file belongs, before it is known whether the name is taken.
 pub struct Place {
@@ -78,11 +82,14 @@ pub fn way_up(folder: &str) -> String {
     "../".repeat(folder.matches('/').count())
 }
 
+/// The full-width twin of a sign reads the same, and Chinese titles use those anyway.
+fn twin(sign: char) -> char {
+    char::from_u32(u32::from(sign) + 0xfee0).unwrap_or('_')
+}
+
 /// One part of a path.
 pub(super) fn stem(title: &str, max_chars: usize, max_bytes: usize) -> String {
-    // The full-width twins of the forbidden signs read the same, and Chinese titles use them anyway.
-    let legal =
-        |c: char| if r#"<>:"/\|?*"#.contains(c) { char::from_u32(u32::from(c) + 0xfee0).unwrap_or('_') } else { c };
+    let legal = |c: char| if FORBIDDEN.contains(c) || LINK_SIGNS.contains(c) { twin(c) } else { c };
     let is_shown = |c: &char| !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{3164}' | '\u{180e}' | '\u{e0000}'..='\u{e007f}');
     let text: String = one_line(&title.chars().filter(is_shown).collect::<String>()).nfc().map(legal).collect();
     let text = prefix(text.trim_start_matches(['.', ' ']), max_chars);
@@ -104,9 +111,9 @@ fn is_device(name: &str) -> bool {
         || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
 }
 
-/// Equal for names that Windows or macOS would take for one file.
+/// Equal for names that Windows or macOS would take for one file, and for names that were stored with their link signs.
 pub fn folded(name: &str) -> String {
-    name.to_uppercase().to_lowercase().nfc().collect()
+    name.to_uppercase().to_lowercase().nfc().map(|c| if LINK_SIGNS.contains(c) { twin(c) } else { c }).collect()
 }
 
 /// The reverse of [`as_destination`].

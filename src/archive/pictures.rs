@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::name::IMAGE_FOLDER;
 use super::state::State;
+use super::store::Store;
 use crate::failure::{Failure, Result};
 use crate::text::fingerprint;
-use crate::web::image::extension_of;
+use crate::web::image::{extension_of, file_name};
+use crate::wechat::copies::EMBEDDED;
 
 const NAMES: &str = "images.json";
 const FAILURES: &str = "image-failures.json";
@@ -28,10 +30,6 @@ impl Setback {
     fn is_recent(&self) -> bool {
         Timestamp::now().as_second().abs_diff(self.at) < REST_SECONDS
     }
-}
-
-pub fn file_name(bytes: &[u8], extension: &str) -> String {
-    format!("{}.{extension}", fingerprint(bytes))
 }
 
 pub fn path(name: &str) -> String {
@@ -68,8 +66,11 @@ impl Pictures {
 
     /// The name of the image's file, if that is on disk and not empty. `linked` is the path that an article has for it.
     pub async fn stored_name(&self, url: &str, linked: Option<&str>) -> Option<String> {
-        let name =
-            linked.or_else(|| self.names.get(&fingerprint(url)).map(String::as_str))?.rsplit(['/', '\\']).next()?;
+        let name = linked
+            .or_else(|| url.strip_prefix(EMBEDDED))
+            .or_else(|| self.names.get(&fingerprint(url)).map(String::as_str))?
+            .rsplit(['/', '\\'])
+            .next()?;
         self.state.0.stat(&path(name)).await.ok()?.filter(|stat| stat.size > 0).map(|_| name.to_owned())
     }
 
@@ -104,17 +105,15 @@ impl Pictures {
             .insert(fingerprint(url), Setback { times, at: Timestamp::now().as_second(), failure: failure.clone() });
         self.has_changed = (self.names.remove(&fingerprint(url)).is_some() || self.has_changed.0, true);
     }
+}
 
-    /// Writes the files that are missing or damaged. One that the user has retouched or shrunk is theirs, and stays.
-    pub async fn store(&self, files: HashMap<String, Vec<u8>>) -> Result<()> {
-        let store = &self.state.0;
-        let needed = files.into_iter().map(|(name, bytes)| async move {
-            let old = store.read(&path(&name)).await?.map(|old| old.bytes);
-            let is_needed =
-                old.is_none_or(|old| old != bytes && (bytes.starts_with(&old) || extension_of(&old).is_none()));
-            Ok(is_needed.then(|| (path(&name), bytes)))
-        });
-        let needed: Vec<_> = futures_util::future::try_join_all(needed).await?.into_iter().flatten().collect();
-        if needed.is_empty() { Ok(()) } else { store.write_binaries(needed).await }
-    }
+/// Writes the files that are missing or damaged. One that the user has retouched or shrunk is theirs, and stays.
+pub async fn store(store: &dyn Store, files: HashMap<String, Vec<u8>>) -> Result<()> {
+    let needed = files.into_iter().map(|(name, bytes)| async move {
+        let old = store.read(&path(&name)).await?.map(|old| old.bytes);
+        let is_needed = old.is_none_or(|old| old != bytes && (bytes.starts_with(&old) || extension_of(&old).is_none()));
+        Ok(is_needed.then(|| (path(&name), bytes)))
+    });
+    let needed: Vec<_> = futures_util::future::try_join_all(needed).await?.into_iter().flatten().collect();
+    if needed.is_empty() { Ok(()) } else { store.write_binaries(needed).await }
 }

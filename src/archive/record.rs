@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::fields::Fields;
 use super::front_matter::{self, Additions, FrontMatter, Values};
+use super::media;
 use super::name::{as_destination, from_destination};
 use crate::document::markdown::{destination, rewrite_images};
 use crate::text::{decode, fingerprint};
@@ -104,8 +105,11 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A user's notes below the list stay, and so then does the list.
 pub fn without_image_list(text: &str) -> &str {
-    let is_entry =
-        |line: &&str| line.is_empty() || (line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(". <http"));
+    let is_entry = |line: &&str| {
+        line.is_empty()
+            || (line.starts_with(|c: char| c.is_ascii_digit())
+                && (line.contains(". <http") || line.contains(". <embedded:")))
+    };
     let list_bytes: usize = text.rsplit('\n').take_while(is_entry).map(|line| line.len() + 1).sum();
     text[..text.len().saturating_sub(list_bytes)].strip_suffix(IMAGE_LIST.trim()).unwrap_or(text)
 }
@@ -149,7 +153,7 @@ impl Record {
 
     /// Takes the body of a conversion, with its images at their own addresses.
     pub fn set_body(&mut self, Article { body, images, removed, .. }: &Article, recipe: &Recipe) {
-        self.body.clone_from(body);
+        self.body = media::linked(body, &media::stored(&self.body)).into_owned();
         self.images = images.iter().map(|url| ListedImage { url: url.clone(), file: None }).collect();
         (self.fields.removed_blocks, self.fields.promo_filter) = (removed.len(), recipe.mark.clone());
     }
@@ -184,6 +188,7 @@ impl Record {
             (fields.album, fields.album_url) = (earlier.album, earlier.album_url);
         }
         self.localise(&old.stored_images());
+        self.body = media::linked(&self.body, &media::stored(&old.body)).into_owned();
         // A short link in the file is what spares a request for it.
         let is_other_short = |url: &&String| {
             Link::parse(url).is_ok_and(|link| link.kind == Kind::Short) && self.fields.url.as_ref() != Some(url)

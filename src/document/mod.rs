@@ -175,6 +175,27 @@ pub fn walk_inlines<'a>(blocks: &'a [Block], visit: &mut impl FnMut(&'a Inline))
     });
 }
 
+/// Calls `change` on every run.
+pub fn each_inline(blocks: &mut [Block], change: &mut impl FnMut(&mut Inline)) {
+    each_leaf(blocks, &mut |block| match block {
+        Block::Paragraph(inlines, _) | Block::Heading(_, inlines) | Block::Card(_, inlines) => {
+            inlines.iter_mut().for_each(&mut *change)
+        }
+        Block::Table(rows) => rows.iter_mut().flatten().flatten().for_each(&mut *change),
+        _ => {}
+    });
+}
+
+fn each_leaf(blocks: &mut [Block], change: &mut impl FnMut(&mut Block)) {
+    for block in blocks {
+        match block {
+            Block::List { items, .. } => items.iter_mut().for_each(|item| each_leaf(item, change)),
+            Block::Quote(inner) => each_leaf(inner, change),
+            leaf => change(leaf),
+        }
+    }
+}
+
 /// Takes the session values out of the links that the text spells out.
 fn drop_secrets(blocks: &mut [Block]) {
     fn clean(text: &mut String, without: fn(&str) -> Cow<'_, str>) {
@@ -182,23 +203,16 @@ fn drop_secrets(blocks: &mut [Block]) {
             *text = cleaned;
         }
     }
-    let run = |inline: &mut Inline| match &mut inline.content {
+    each_inline(blocks, &mut |inline| match &mut inline.content {
         Content::Text(text) | Content::Image(Image { alt: text, .. }) => clean(text, secrets::out_of_text),
         Content::Code(code) => clean(code, secrets::out_of_code),
         Content::Math(_) | Content::Break => {}
-    };
-    for block in blocks {
-        match block {
-            Block::Paragraph(inlines, _) | Block::Heading(_, inlines) | Block::Card(_, inlines) => {
-                inlines.iter_mut().for_each(run)
-            }
-            Block::Table(rows) => rows.iter_mut().flatten().flatten().for_each(run),
-            Block::List { items, .. } => items.iter_mut().for_each(|item| drop_secrets(item)),
-            Block::Quote(inner) => drop_secrets(inner),
-            Block::Code { text, .. } => clean(text, secrets::out_of_code),
-            Block::Math(_) | Block::Rule => {}
+    });
+    each_leaf(blocks, &mut |block| {
+        if let Block::Code { text, .. } = block {
+            clean(text, secrets::out_of_code);
         }
-    }
+    });
 }
 
 /// The addresses of the images, each once, in reading order.

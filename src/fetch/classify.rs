@@ -56,7 +56,7 @@ pub async fn page(response: Arc<Response>, as_list: bool, log: Log) -> Result<Pa
         Page::Post(post) => format!("a post ({:?}, {} blocks)", post.facts.kind, post.blocks.len()),
         Page::Shell => "a title without a body".to_owned(),
         Page::List(list) => format!("a list of {}", list.items.len()),
-        Page::Moved(target) => format!("a forwarding page to {}", shown(&target.url)),
+        Page::Moved(target, _) => format!("a forwarding page to {}", shown(&target.url)),
     };
     log.line(format_args!("{} is {class}", shown(&url)));
     Ok(page)

@@ -47,7 +47,7 @@ async fn follow(session: &Session<'_>, mut link: Link, as_list: bool) -> Result<
     }
     for _ in 0..=page::MAX_HOPS {
         match load(session, &link, as_list).await.map_err(|miss| classify::blame_link(miss, &link))? {
-            Fetched { page: Page::Moved(target), .. } => link = target,
+            Fetched { page: Page::Moved(target, _), .. } => link = target,
             Fetched { page: Page::Shell, rendered: true, .. } => {
                 let message = "The article's body stayed empty in the browser too. Raise renderWaitMs, or check the link in WeChat.";
                 return Err(Failure::new(Code::Empty, message).into());

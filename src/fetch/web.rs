@@ -21,7 +21,7 @@ pub async fn page(session: &Session<'_>, link: &Link, max_bytes: usize) -> Resul
         let mut link = link.clone();
         for _ in 0..=page::MAX_HOPS {
             match answer(session, &link, max_bytes).await.map_err(|miss| classify::blame_link(miss, &link))? {
-                Answer { wechat: Some(Page::Moved(target)), .. } => link = target,
+                Answer { wechat: Some(Page::Moved(target, _)), .. } => link = target,
                 answer => return Ok(answer),
             }
         }

@@ -148,6 +148,18 @@ impl Client {
         }
     }
 
+    /// Adds the next piece of a body that was left unread; false at its end. The time limit holds for each piece.
+    pub async fn read_on(&self, response: &mut Response, into: &mut Vec<u8>) -> Result<bool> {
+        let (Response { url, unread: Some(body), .. }, limit_ms) = (response, self.conduct.timeout_ms) else {
+            return Ok(false);
+        };
+        let piece = tokio::time::timeout(Duration::from_millis(limit_ms), body.chunk()).await;
+        let piece = piece
+            .map_err(|_| errors::timeout(url, limit_ms))?
+            .map_err(|error| errors::transport(error, url, false).failure)?;
+        Ok(piece.map(|piece| into.extend_from_slice(&piece)).is_some())
+    }
+
     async fn with_retries(&self, request: &Request<'_>) -> Result<Response> {
         let mut attempt = 0;
         loop {
@@ -184,6 +196,7 @@ impl Client {
             url: url.clone(),
             headers: headers::of(request, &self.conduct, &cookies)?,
             max_bytes: truncate_at.unwrap_or(MAX_PAGE_BYTES),
+            leaves_body: matches!(request.purpose, Purpose::Media { .. }),
         };
         let response = self.exchange(outgoing).await?;
         if is_page {

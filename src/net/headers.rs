@@ -18,7 +18,10 @@ pub fn of(request: &Request<'_>, conduct: &Conduct, cookies: &SentCookies) -> Re
         Ok(_) => "cross-site",
         Err(_) => "none",
     };
-    let by_purpose: &[(&str, &str)] = if request.purpose == Purpose::Image {
+    let range = if let Purpose::Media { from } = request.purpose { format!("bytes={from}-") } else { String::new() };
+    let by_purpose: &[(&str, &str)] = if !range.is_empty() {
+        &[("accept", "*/*"), ("range", &range)]
+    } else if request.purpose == Purpose::Image {
         // Not WebP, to which the image host would convert the original.
         &[("accept", "image/png,image/jpeg,image/gif,image/*;q=0.8,*/*;q=0.5")]
     } else {
@@ -34,7 +37,7 @@ pub fn of(request: &Request<'_>, conduct: &Conduct, cookies: &SentCookies) -> Re
     let common = [
         ("user-agent", conduct.settings.user_agent.trim()),
         ("accept-language", "zh-CN,zh;q=0.9,en;q=0.8"),
-        ("accept-encoding", "gzip, deflate, br, zstd"),
+        ("accept-encoding", if range.is_empty() { "gzip, deflate, br, zstd" } else { "identity" }),
         ("referer", referer),
         ("cookie", &cookie),
         ("content-length", if request.method == Method::POST { "0" } else { "" }),

@@ -24,6 +24,7 @@ pub struct Outgoing {
     pub headers: HeaderMap,
     /// Of the unpacked body; what is beyond is cut off and flagged.
     pub max_bytes: usize,
+    pub leaves_body: bool,
 }
 
 /// The wire. The engine's tests put a function in its place.
@@ -81,7 +82,10 @@ impl Http {
 }
 
 impl Transport for Http {
-    fn send(&self, Outgoing { method, url, headers, max_bytes }: Outgoing) -> BoxFuture<'_, Result<Response, Setback>> {
+    fn send(
+        &self,
+        Outgoing { method, url, headers, max_bytes, leaves_body }: Outgoing,
+    ) -> BoxFuture<'_, Result<Response, Setback>> {
         async move {
             address::check_literal(&url, &self.allowed)?;
             let route = match self.proxies.route(&url)? {
@@ -92,13 +96,11 @@ impl Transport for Http {
             let broken = |error| errors::transport(error, &url, route == Route::Proxied);
             let mut answer =
                 self.pool(route).await?.request(method, url.clone()).headers(headers).send().await.map_err(broken)?;
-            let is_wanted = max_bytes > 0 && !answer.status().is_redirection();
+            let is_wanted = !leaves_body && max_bytes > 0 && !answer.status().is_redirection();
             let (body, truncated) =
                 if is_wanted { body::read(&mut answer, max_bytes, broken).await? } else { (Vec::new(), false) };
-            Ok(Response {
-                truncated,
-                ..Response::new(url, answer.status(), std::mem::take(answer.headers_mut()), body)
-            })
+            let response = Response::new(url, answer.status(), std::mem::take(answer.headers_mut()), body);
+            Ok(Response { truncated, unread: leaves_body.then(|| answer.into()), ..response })
         }
         .boxed()
     }

@@ -14,6 +14,8 @@ pub enum Purpose {
     Page,
     /// No cookie and no Referer: WeChat's image host answers a foreign one with a placeholder.
     Image,
+    /// As an image, from this byte on. The body is left for [`super::Client::read_on`].
+    Media { from: u64 },
     /// A general web page: no cookie and no Referer.
     Anonymous,
 }
@@ -55,6 +57,7 @@ pub struct Response {
     pub truncated: bool,
     pub redirects: Vec<Hop>,
     pub sent_cookies: SentCookies,
+    pub unread: Option<Box<reqwest::Response>>,
 }
 
 impl Response {
@@ -67,7 +70,13 @@ impl Response {
             truncated: false,
             redirects: Vec::new(),
             sent_cookies: SentCookies::default(),
+            unread: None,
         }
+    }
+
+    /// Of a body that is still to be read.
+    pub fn stated_length(&self) -> Option<u64> {
+        self.unread.as_ref()?.content_length()
     }
 
     pub fn header(&self, name: header::HeaderName) -> Option<&str> {

@@ -22,7 +22,7 @@ options! {
         url: Option<String>;
         /// Several such links
         urls: Vec<String>;
-        /// Paths of pages saved from a browser
+        /// Paths of saved pages, or of folders of them
         pages: Vec<String>, NotForModels;
         /// Keywords to search for through Sogou, instead of a link
         query: Option<String>, Checked(few_words);

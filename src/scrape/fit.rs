@@ -2,7 +2,7 @@
 //! that this gives, so the two agree.
 
 use super::outcome::{
-    Details, ListReport, ListedArticle, MoreFiles, Outcome, SavedArticle, SavedAs, Search, ShownArticle, Status,
+    Details, ListReport, ListedArticle, MoreFiles, Outcome, SavedArticle, Search, ShownArticle, Status,
 };
 use crate::budget::{self, Room, UNTRUSTED};
 
@@ -74,8 +74,9 @@ pub fn for_model(whole: Outcome, folder: String, max_bytes: usize, is_brief: boo
 }
 
 fn bare(article: &SavedArticle) -> ShownArticle {
-    let first_failure = article.file.image_failures.as_ref().map(|failures| failures[..1].to_vec());
-    ShownArticle { details: None, file: SavedAs { image_failures: first_failure, ..article.file.clone() } }
+    let mut file = article.file.clone();
+    file.image_failures.iter_mut().chain(&mut file.media_failures).for_each(|failures| failures.truncate(1));
+    ShownArticle { details: None, file }
 }
 
 /// The articles whose paths fit, in their order. If not all do, those that this call wrote, or that match `focus`, go first,

@@ -13,6 +13,8 @@ use crate::archive::record::ListedImage;
 use crate::failure::{Code, Failure, Result};
 use crate::fetch::Fetcher;
 use crate::fetch::images::ImageHosts;
+use crate::web::image::file_name;
+use crate::wechat::copies::EMBEDDED;
 
 const FETCHES_AT_ONCE: usize = 6;
 const CHECKS_AT_ONCE: usize = 16;
@@ -25,7 +27,7 @@ const PLACEHOLDER_ADDRESSES: usize = 4;
 #[derive(Default)]
 pub struct Lack {
     pub failures: Vec<FailureReport>,
-    /// Images that the call had no time for.
+    /// Those that the call had no time for.
     pub pending: usize,
 }
 
@@ -64,17 +66,23 @@ impl<'a> Illustrator<'a> {
 
     pub async fn complete(&mut self, saved: &mut OnDisk) -> Lack {
         let (errand, images) = (self.errand, saved.file.record.all_images());
-        if !errand.settings.save_images || !saved.file.is_replaceable || images.is_empty() {
+        // What came with the page is linked in any case: it costs no request, and may be the last copy.
+        let fetches = errand.settings.save_images;
+        if (!fetches && saved.carried.is_empty()) || !saved.file.is_replaceable || images.is_empty() {
             return Lack::default();
         }
-        if errand.limit.reached().is_some() {
+        if errand.limit.reached().is_some() && saved.carried.is_empty() {
             return Lack { pending: images.iter().filter(|image| image.file.is_none()).count(), ..Lack::default() };
         }
         let mut pictures = match self.pictures.take() {
             Some(pictures) => pictures,
             None => Pictures::open(errand.archive.state.clone()).await,
         };
-        let (mut names, wanted) = self.take_stock(&pictures, &images).await;
+        saved.carried.iter().for_each(|(url, name)| pictures.note_stored(url, name));
+        let (mut names, mut wanted) = self.take_stock(&pictures, &images).await;
+        wanted.retain(|url| {
+            (fetches || url.starts_with(EMBEDDED)) && !(saved.carried.contains_key(url) && names.contains_key(url))
+        });
         let found = self.find(&mut pictures, &wanted).await;
         self.pictures = Some(pictures);
 
@@ -146,11 +154,18 @@ impl<'a> Illustrator<'a> {
                     format!("{} It has failed twice, and is left alone for a day unless refresh is set.", last.message),
                 )
             });
-            self.writability.clone().and_then(Result::err).or(resting).map(Err).or_else(|| self.asked.get(url).cloned())
+            let message = "It came inside a page, and its file is gone. Give the saved page again, or use refresh.";
+            let embedded = url.starts_with(EMBEDDED).then(|| Failure::new(Code::BadFile, message));
+            self.writability
+                .clone()
+                .and_then(Result::err)
+                .or(embedded)
+                .or(resting)
+                .map(Err)
+                .or_else(|| self.asked.get(url).cloned())
         };
         let mut found: Found = wanted.iter().filter_map(|url| Some((url.clone(), known(url)?))).collect();
-        let fetched =
-            self.fetch(pictures, wanted.iter().filter(|url| !found.contains_key(*url)).cloned().collect()).await;
+        let fetched = self.fetch(wanted.iter().filter(|url| !found.contains_key(*url)).cloned().collect()).await;
         for (url, result) in &fetched {
             match result {
                 Ok(name) => pictures.note_stored(url, name),
@@ -163,7 +178,7 @@ impl<'a> Illustrator<'a> {
         found
     }
 
-    async fn fetch(&mut self, pictures: &Pictures, urls: Vec<String>) -> Found {
+    async fn fetch(&mut self, urls: Vec<String>) -> Found {
         let (hosts, mut found) = (&self.hosts, Found::new());
         let answers = stream::iter(urls)
             .map(|url| async move { (hosts.fetch(&url).await, url) })
@@ -177,7 +192,7 @@ impl<'a> Illustrator<'a> {
             while bytes < BATCH_BYTES && !is_done {
                 match answers.next().await {
                     Some((Ok(image), url)) => {
-                        let name = pictures::file_name(image.bytes(), image.extension);
+                        let name = file_name(image.bytes(), image.extension);
                         let its = addresses.entry(name.clone()).or_default();
                         its.insert(url.split('?').next().unwrap_or_default().to_owned());
                         self.placeholders.extend((its.len() >= PLACEHOLDER_ADDRESSES).then(|| name.clone()));
@@ -190,7 +205,7 @@ impl<'a> Illustrator<'a> {
                 }
             }
             batch.retain(|name, _| !self.placeholders.contains(name));
-            let stored = pictures.store(batch).await;
+            let stored = pictures::store(&*self.errand.archive.store, batch).await;
             found.extend(batch_urls.into_iter().map(|(url, name)| (url, stored.clone().map(|()| name))));
         }
         for result in

@@ -1,7 +1,7 @@
 //! One call of `wechat_scrape`, in three stages that run side by side, so that each falls into the others' pauses.
 //!
 //! The [`planner`] decides what becomes of each link, and makes one request at a time, since each answer may be a refusal.
-//! The [`saver`] files each article as soon as it has come. The [`finisher`] adds its images and reports it.
+//! The [`saver`] files each article as soon as it has come. The [`finisher`] adds its images, audio and video, and reports it.
 
 mod arguments;
 mod conclusion;
@@ -14,6 +14,7 @@ mod illustrator;
 mod ledger;
 pub mod outcome;
 mod planner;
+mod recorder;
 mod report;
 mod saver;
 mod scraper;

@@ -108,10 +108,13 @@ pub struct SavedAs {
     pub temporary_link: Option<bool>,
     /// A copy that the user had edited or protected, and that was left beside `file`.
     pub kept_file: Option<String>,
-    /// How many images are not stored, having failed or being pending.
+    /// How many images are not stored, having failed, being pending or being absent from a saved page.
     pub images_missing: Option<usize>,
     /// The first of those that failed.
     pub image_failures: Option<Vec<FailureReport>>,
+    /// With `saveMedia`: how many recordings and videos are not stored, having failed or being pending.
+    pub media_missing: Option<usize>,
+    pub media_failures: Option<Vec<FailureReport>>,
 }
 
 #[derive(Debug, Clone, Serialize)]

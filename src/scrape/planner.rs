@@ -98,8 +98,17 @@ impl<'a> Planner<'a> {
         for (echo, failure) in rejected {
             self.fail_once(&Subject::named(format!("text-{}", fingerprint(&echo)), echo), failure);
         }
-        for path in &self.errand.arguments.pages {
-            self.saved_page(path).await;
+        for named in &self.errand.arguments.pages {
+            match fetch::files::pages_at(named).await {
+                Ok(paths) => {
+                    for path in paths {
+                        self.saved_page(&path).await;
+                    }
+                }
+                Err(failure) => {
+                    self.fail_once(&Subject::named(format!("file-{}", fingerprint(named)), named.clone()), failure)
+                }
+            }
         }
         let is_alone = links.len() == 1;
         for link in links {
@@ -381,7 +390,7 @@ impl<'a> Planner<'a> {
                         .await;
                 }
             }
-            Ok(Page::Moved(link)) => self.named(link, false).await,
+            Ok(Page::Moved(link, _)) => self.named(link, false).await,
             _ if is_reported => {}
             Ok(Page::Post(post)) if errand.arguments.preview => {
                 let saved = errand.archive.path_of(post.facts.id.as_deref().unwrap_or_default()).await.is_some();

@@ -2,12 +2,14 @@
 
 use super::errand::{Errand, Origin};
 use super::illustrator::Lack;
-use super::outcome::{Details, SavedArticle, SavedAs, Status};
+use super::outcome::{Details, FailureReport, SavedArticle, SavedAs, Status};
 use super::saver::OnDisk;
 use crate::archive::fields::FileKind;
 use crate::document::focus::focus;
 use crate::document::markdown::rewrite_images;
+use crate::failure::{Code, Failure};
 use crate::text::prefix;
+use crate::wechat::copies;
 
 /// Of an article that an earlier call saved and a list merely repeats.
 const OLD_NEWS_CHARS: usize = 200;
@@ -58,7 +60,12 @@ pub fn article(
         rendered: fields.rendered,
         removed_blocks: fields.removed_blocks,
     };
-    let images_missing = Some(lack.failures.len() + lack.pending).filter(|&count| count > 0);
+    let absent = copies::count_missing(&record.body);
+    let images_missing = Some(lack.failures.len() + lack.pending + absent).filter(|&count| count > 0);
+    if absent > 0 {
+        let message = "Pictures are missing from the saved file, and are marked in the text. Keep the page's _files folder beside it, or save it again once they have all loaded, and use refresh.";
+        lack.failures.insert(0, FailureReport::new(&subject.url, Failure::new(Code::Incomplete, message)));
+    }
     lack.failures.truncate(settings.max_images.max(1));
     let file = SavedAs {
         file: archive.store.display(&file.path),
@@ -68,6 +75,8 @@ pub fn article(
         kept_file: beside.as_ref().map(|path| archive.store.display(path)),
         images_missing,
         image_failures: Some(lack.failures).filter(|failures| !failures.is_empty()),
+        media_missing: None,
+        media_failures: None,
     };
     SavedArticle { details, file, is_old_news }
 }

@@ -1,6 +1,6 @@
 //! Files each article as soon as it has come, so that no image, cancel or later failure can cost it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use tokio::sync::mpsc::{Receiver, Sender};
 
@@ -10,8 +10,10 @@ use super::ledger::Mark;
 use super::outcome::{Progress, Status};
 use crate::archive::habits::Memory;
 use crate::archive::record::Record;
-use crate::archive::{Filing, Intent, SavedFile, Verdict, sources};
+use crate::archive::{Filing, Intent, SavedFile, Verdict, pictures, sources};
 use crate::failure::{Code, Result};
+use crate::wechat::copies::Carried;
+use crate::wechat::media::Clip;
 use crate::wechat::post::Post;
 use crate::wechat::promo::habits::{Edges, Habits};
 
@@ -32,6 +34,10 @@ pub struct OnDisk {
     pub beside: Option<String>,
     /// An updated article before it took over the old file's image links, some of which may prove wrong.
     pub unlinked: Option<Record>,
+    /// The names of the stored pictures that came with its page, by their addresses.
+    pub carried: HashMap<String, String>,
+    /// Those of its page, if this call has fetched it.
+    pub clips: Option<Vec<Clip>>,
 }
 
 pub struct Saver<'a> {
@@ -82,7 +88,15 @@ impl<'a> Saver<'a> {
             Some(file) if !self.paths.contains(&file.path) => Some(*file),
             _ => self.errand.archive.find(std::slice::from_ref(&subject.key), self.errand.arguments.format).await?,
         };
-        Ok(file.map(|file| OnDisk { subject, file, status: Status::Existing, beside: None, unlinked: None }))
+        Ok(file.map(|file| OnDisk {
+            subject,
+            file,
+            status: Status::Existing,
+            beside: None,
+            unlinked: None,
+            carried: HashMap::new(),
+            clips: None,
+        }))
     }
 
     async fn save(&mut self, subject: Subject, mut post: Post, fresh: Fresh) -> Result<OnDisk> {
@@ -92,6 +106,8 @@ impl<'a> Saver<'a> {
         let (state, account) = (&errand.archive.state, post.facts.account.clone());
         let habits =
             if let Some(account) = &account { self.memory.of(state, account).await } else { Habits::default() };
+        let Carried { names: carried, files } = std::mem::take(&mut post.carried);
+        let clips = fresh.resolved.is_some().then(|| post.material.clips.clone());
         let convert =
             move || Ok((sources::pack(&mut post), Edges::of(&post), recipe.apply(post, &habits, format)?, habits));
         let (source, edges, article, habits) = crate::off_thread(convert).await?;
@@ -109,6 +125,10 @@ impl<'a> Saver<'a> {
         if self.written.is_empty() {
             errand.layout.store(state).await?;
         }
+        // A fetched page's source keeps its pictures' bytes, so there a host that writes no images costs nothing for good.
+        pictures::store(&*errand.archive.store, files)
+            .await
+            .or_else(|failure| if clips.is_some() { Ok(()) } else { Err(failure) })?;
         let filed = errand.archive.file(filing).await?;
         fresh.alias().inspect(|link| errand.archive.note_found(&link.key(), &identity));
         self.written.insert(identity);
@@ -130,6 +150,8 @@ impl<'a> Saver<'a> {
             status,
             beside: filed.beside,
             unlinked: (status == Status::Updated).then_some(record),
+            carried,
+            clips,
         })
     }
 }

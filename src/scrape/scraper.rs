@@ -168,7 +168,7 @@ impl Scraper {
         let (plan, (), articles) = tokio::join!(
             Box::pin(Planner::new(&errand, &session, jobs, preview_room).run(named)),
             Box::pin(Saver::new(&errand).run(for_saver, saved)),
-            Box::pin(finisher::run(&errand, &self.fetcher, for_finisher)),
+            Box::pin(finisher::run(&errand, &self.fetcher, &session, for_finisher)),
         );
         let outcome = conclude(&errand, plan, articles, session.remaining_hold().await).await;
         if !arguments.preview {

@@ -17,6 +17,8 @@ options! {
         output_dir: String = "wechat-articles".into(), Checked(names_folder);
         /// Store images beside the articles
         save_images: bool;
+        /// Store audio and WeChat's own video too, up to 2 GB each
+        save_media: bool;
         /// Path of a file, from {title} {date} {year} {month} {account} {album} and /; the folder remembers it
         file_name: Option<String>, Checked(check_template);
         /// End each file with a list of its images; the folder remembers it

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::copies;
 use super::facts::Facts;
 use super::post::Post;
 use super::promo::habits::Habits;
@@ -37,12 +38,15 @@ pub struct Recipe {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "ArticleContent"))]
+#[serde(rename_all = "camelCase")]
 pub struct Article {
     #[serde(flatten)]
     pub facts: Facts,
     pub body: String,
     pub images: Vec<String>,
     pub removed: Vec<Removal>,
+    /// How many pictures a saved page has no copy of, nor an address for. Each is marked in the body.
+    pub images_missing: Option<usize>,
 }
 
 impl Recipe {
@@ -72,7 +76,14 @@ impl Recipe {
         if images.is_empty() && !facts.paid_preview {
             self.check_body(&blocks, !removed.is_empty())?;
         }
-        Ok(Article { body: format.write(&blocks), facts, images, removed })
+        let body = format.write(&blocks);
+        Ok(Article {
+            images_missing: Some(copies::count_missing(&body)).filter(|&count| count > 0),
+            body,
+            facts,
+            images,
+            removed,
+        })
     }
 
     fn check_body(&self, blocks: &[Block], was_filtered: bool) -> Result<()> {

@@ -4,6 +4,8 @@ use scraper::ElementRef;
 use url::Url;
 
 use super::images;
+use super::link;
+use super::media::{self, Clip, Medium};
 use crate::document::html::{attribute, line_of, web_address};
 use crate::document::{Block, CardKind, Content, Inline, card_line};
 use crate::text::{abridge, one_line};
@@ -84,40 +86,13 @@ pub fn advert(element: ElementRef<'_>) -> Block {
     Block::Card(CardKind::Advert, card_line("广告", &line_of(element), None))
 }
 
-fn recording_address(id: &str) -> Option<Url> {
-    Url::parse_with_params("https://res.wx.qq.com/voice/getvoice", [("mediaid", id)]).ok()
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Medium {
-    Audio,
-    Video,
-}
-
-/// WeChat's own file addresses expire, so a video without a lasting one points to the article.
-pub fn media_card(medium: Medium, id: Option<&str>, article: Option<&Url>) -> Block {
-    let label = if medium == Medium::Audio { "音频" } else { "视频" };
-    let link = match id {
-        Some(id) if medium == Medium::Audio => recording_address(id),
-        Some(id) if !id.starts_with("wxv_") && id.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
-            Url::parse(&format!("https://v.qq.com/x/page/{id}.html")).ok()
-        }
-        _ => article.cloned(),
-    };
-    Block::Card(
-        CardKind::Media,
-        card_line(label, if link.is_some() { "点此播放" } else { "" }, link.as_ref().map(Url::as_str)),
-    )
-}
-
 /// The card that `element` is, if any. Unknown `mp…` elements are wrappers and editor marks.
-pub fn read(element: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
+pub fn read(element: ElementRef<'_>, base: Option<&Url>, clips: &[Clip]) -> Vec<Block> {
     let tag = element.value().name();
-    let address = |name| web_address(attribute(element, name)?, base);
+    let address = |name| link::on_page(attribute(element, name)?, base);
     let card = match tag {
         _ if ADVERT_TAGS.contains(&tag) => Some(Block::Card(CardKind::Advert, card_line("广告", "", None))),
-        "iframe" => frame(element, base),
+        "iframe" => frame(element, base, clips),
         "mp-common-sticker" => {
             address("data-emoji_url").map(|url| Block::paragraph(vec![Inline::new(Content::Image(images::at(url)))]))
         }
@@ -129,42 +104,50 @@ pub fn read(element: ElementRef<'_>, base: Option<&Url>) -> Vec<Block> {
 fn described(kind: &Kind, element: ElementRef<'_>, base: Option<&Url>) -> Block {
     let mut details: Vec<String> = kind.details.iter().filter_map(|name| detail(element, name)).collect();
     let name = details.first().cloned().unwrap_or_default();
-    if let Some(seconds) = attribute(element, "play_length")
-        .and_then(|length| length.parse::<u32>().ok())
-        .map(|ms| ms / 1000)
-        .filter(|&seconds| seconds > 0)
-    {
-        details.push(format!("{}:{:02}", seconds / 60, seconds % 60));
-    }
+    details.extend(attribute(element, "play_length").and_then(|ms| media::length(ms.parse::<u32>().ok()? / 1000)));
     let link = match attribute(element, "voice_encode_fileid") {
-        Some(id) => recording_address(id),
+        Some(id) => media::recording_address(id, attribute(element, "isaac2") == Some("1")),
         None if matches!(element.value().name(), "video" | "audio") => base.cloned(),
         None => None,
     };
+    let line = card_line(kind.label, &details.join(" · "), link.as_ref().map(Url::as_str));
     let role = match kind.label {
         "公众号" => CardKind::Account { id: attribute(element, "data-id").unwrap_or_default().to_owned(), name },
-        _ if kind.is_media => CardKind::Media,
+        _ if kind.is_media => {
+            let cover = ["cover", "data-cover", "poster"].iter().find_map(|name| decoded(element, name));
+            return media::with_cover(line, cover.as_deref());
+        }
         _ => CardKind::Other,
     };
-    Block::Card(role, card_line(kind.label, &details.join(" · "), link.as_ref().map(Url::as_str)))
+    Block::Card(role, line)
 }
 
-/// Some details are escaped a second time, or percent-encoded.
 fn detail(element: ElementRef<'_>, name: &str) -> Option<String> {
+    Some(abridge(&decoded(element, name)?, MAX_DETAIL_CHARS))
+}
+
+/// Some attributes are escaped a second time, or percent-encoded.
+fn decoded(element: ElementRef<'_>, name: &str) -> Option<String> {
     let value = htmlize::unescape_attribute(attribute(element, name)?);
     let is_encoded = value.is_ascii() && !value.contains(' ');
     let decoded = percent_encoding::percent_decode_str(&value).decode_utf8().ok().filter(|_| is_encoded);
-    Some(abridge(&one_line(decoded.as_deref().unwrap_or(&value)), MAX_DETAIL_CHARS))
+    Some(one_line(decoded.as_deref().unwrap_or(&value)))
 }
 
-pub fn frame(element: ElementRef<'_>, base: Option<&Url>) -> Option<Block> {
+pub fn frame(element: ElementRef<'_>, base: Option<&Url>, clips: &[Clip]) -> Option<Block> {
     let classes = attribute(element, "class").unwrap_or_default();
-    let source = ["data-src", "src"].iter().find_map(|name| web_address(attribute(element, name)?, base));
+    let source = ["data-src", "src"].iter().find_map(|name| link::on_page(attribute(element, name)?, base));
     let video_id = source.as_ref().and_then(|url| url.query_pairs().find(|(name, _)| name == "vid")).map(|(_, id)| id);
     if classes.contains("vote") {
         Some(Block::Card(CardKind::Other, card_line("投票", "", None)))
     } else if classes.contains("video_iframe") || video_id.is_some() {
-        Some(media_card(Medium::Video, attribute(element, "data-mpvid").or(video_id.as_deref()), base))
+        let id = attribute(element, "data-mpvid")
+            .or(video_id.as_deref())
+            .or_else(|| attribute(element, "vid"))
+            .unwrap_or_default();
+        let known = clips.iter().find(|clip| clip.id == id).cloned().unwrap_or_default();
+        let clip = Clip { id: id.to_owned(), cover: decoded(element, "data-cover").or(known.cover), ..known };
+        Some(media::card(Medium::Video, &clip, base))
     } else {
         source.map(|url| Block::Card(CardKind::Other, card_line("嵌入页面", "", Some(url.as_str()))))
     }

@@ -80,16 +80,28 @@ impl Lookup<'_> {
     }
 
     fn line(&self, key: &str, variables: &[&str], markup: &Selector) -> Option<String> {
-        non_empty(abridge(&secrets::out_of_text(&one_line(&self.find(key, variables, Some(markup))?)), MAX_FACT_CHARS))
+        // These may be cut from a body's markup, and so be escaped once more than a title is.
+        as_fact(&htmlize::unescape_attribute(self.find(key, variables, Some(markup))?))
     }
 
     pub fn title(&self) -> Option<String> {
-        self.line(
-            "title",
-            &["var msg_title", "window.msg_title"],
-            selector!("meta[property='og:title'], #activity-name, h1.rich_media_title"),
+        as_fact(
+            &self
+                .whole_title()
+                .or_else(|| self.find("title", &[], Some(selector!("#activity-name, h1.rich_media_title"))))?,
         )
-        .or_else(|| self.find("title", &["d.title"], None).map(|title| one_line(&title)))
+    }
+
+    /// As the page's data has it. For a post without a title, that is all its text.
+    pub fn whole_title(&self) -> Option<String> {
+        let by_tag = || {
+            let title = self.find("title", &[], Some(selector!("meta[property='og:title']")))?;
+            let has_lines = matches!(self.kind(), PostType::Picture | PostType::Text);
+            Some(if has_lines { title.replace("\\n", "\n") } else { title })
+        };
+        self.find("title", &["var msg_title", "window.msg_title"], None)
+            .or_else(by_tag)
+            .or_else(|| self.find("title", &["d.title"], None))
     }
 
     pub fn kind(&self) -> PostType {
@@ -101,6 +113,7 @@ impl Lookup<'_> {
             Some("10" | "17") => PostType::Text,
             None if self.source.element("js_mpvedio").is_some() => PostType::Video,
             None if self.source.element("js_image_desc").is_some() => PostType::Picture,
+            None if self.source.element("js_text_desc").is_some() => PostType::Text,
             _ if self.data.get("copyright_info").get("copyright_stat").number() == Some(2) => PostType::Repost,
             _ => PostType::Article,
         }
@@ -110,6 +123,7 @@ impl Lookup<'_> {
         let own_link = self
             .find("link", &["var msg_link"], Some(selector!("meta[property='og:url']")))
             .and_then(|address| pasted(&address))
+            .or_else(|| (*self.data == Value::Unknown).then(|| pasted(self.source.saved_from()?))?)
             .filter(Link::is_article);
         let part = |key: &str, name: &str| {
             self.data.get(key).text().or_else(|| {
@@ -125,8 +139,10 @@ impl Lookup<'_> {
             .find("ori_create_time", &["var ct", "window.ct", "d.ct"], None)
             .and_then(|seconds| seconds.parse().ok())
             .filter(|&seconds| seconds > 0);
-        let printed =
-            || dates::printed(&self.find("create_time", &[], Some(selector!("#publish_time, #post-date")))?);
+        let printed = || {
+            let shown = || ["publish_time", "post-date"].iter().find_map(|id| self.source.text_of(id));
+            dates::printed(&self.data.get("create_time").text().or_else(shown)?)
+        };
         let read_more = self.find("source_url", &["var msg_source_url"], None);
         let album = self.data.get("appmsgalbuminfo");
         Facts {
@@ -163,6 +179,10 @@ impl Lookup<'_> {
             biz,
         }
     }
+}
+
+fn as_fact(text: &str) -> Option<String> {
+    non_empty(abridge(&secrets::out_of_text(&one_line(text)), MAX_FACT_CHARS))
 }
 
 /// A link from a page's data, which may still be escaped once more.

@@ -191,3 +191,8 @@ pub fn bad_link(cause: &str) -> Failure {
         format!("{cause}. Copy the whole link again; an article's looks like https://mp.weixin.qq.com/s/…"),
     )
 }
+
+/// An address that a post's markup has. WeChat writes no path that starts from the page; a saver does, for a file of its own.
+pub fn on_page(written: &str, base: Option<&Url>) -> Option<Url> {
+    crate::document::html::web_address(written, base.filter(|_| written.starts_with(['/', '?']) || is_elsewhere(base)))
+}

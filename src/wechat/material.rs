@@ -1,10 +1,14 @@
 //! The few pieces of a page that make a post's body, as the page had them. They are kept, so that a body can be made again.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::cards::{Medium, media_card};
-use super::{images, markup};
+use super::copies::{self, Places};
+use super::images;
+use super::markup::WeChat;
+use super::media::{self, Clip, Medium};
 use crate::document::html::{self, attribute, web_address};
 use crate::document::{Block, CardKind, Content, Inline, card_line, typed_lists};
 use crate::failure::Result;
@@ -41,6 +45,11 @@ pub struct Material {
     /// What relative links start from, and cards point to.
     pub url: Option<Url>,
     pub parts: Vec<Part>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<Clip>,
+    /// The files of the pictures that came with a saved page and have no address.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub copies: BTreeMap<String, String>,
 }
 
 /// A body in the making.
@@ -49,15 +58,17 @@ pub struct Body {
     pub material: Material,
     pub blocks: Vec<Block>,
     pub has_paywall: bool,
+    pub places: Places,
 }
 
 impl Body {
     pub fn at(url: Option<&Url>) -> Self {
-        Self { material: Material { url: url.cloned(), parts: Vec::new() }, ..Self::default() }
+        Self { material: Material { url: url.cloned(), ..Material::default() }, ..Self::default() }
     }
 
-    pub fn of(Material { url, parts }: Material) -> Result<Self> {
-        let mut body = Self::at(url.as_ref());
+    pub fn of(mut material: Material) -> Result<Self> {
+        let parts = std::mem::take(&mut material.parts);
+        let mut body = Self { material, ..Self::default() };
         parts.into_iter().try_for_each(|part| body.add(part).map(drop))?;
         Ok(body)
     }
@@ -87,6 +98,7 @@ impl Body {
     pub fn prepend(&mut self, other: Self) {
         self.material.parts.splice(0..0, other.material.parts);
         self.blocks.splice(0..0, other.blocks);
+        self.places.extend(other.places);
     }
 
     fn push(&mut self, part: Part, blocks: Vec<Block>) -> bool {
@@ -101,7 +113,14 @@ impl Body {
         let body = dom.select(selector!("body")).next().unwrap_or(dom.root_element());
         let root =
             body.child_elements().next().filter(|first| is_element || attribute(*first, "id") == Some("js_content"));
-        markup::read(root.unwrap_or(body), self.material.url.as_ref())
+        self.in_dialect(|dialect, url| dialect.read(root.unwrap_or(body), url))
+    }
+
+    fn in_dialect(&mut self, read: impl FnOnce(&WeChat<'_>, Option<&Url>) -> Vec<Block>) -> Vec<Block> {
+        let dialect = WeChat { clips: &self.material.clips, places: std::mem::take(&mut self.places).into() };
+        let blocks = read(&dialect, self.material.url.as_ref());
+        self.places = dialect.places.into_inner();
+        blocks
     }
 
     fn blocks_of(&mut self, part: &Part) -> Result<Vec<Block>> {
@@ -110,15 +129,27 @@ impl Body {
             Part::Markup(markup) => self.read(&html::parse(markup)?, false),
             Part::Element(markup) => self.read(&html::parse_element(markup)?.0, true),
             Part::Caption(text) => {
-                typed_lists::join(markup::read_as_tagged(html::parse(&caption_markup(text))?.root_element(), url))
+                let dom = html::parse(&caption_markup(text))?;
+                self.in_dialect(|dialect, url| {
+                    typed_lists::join(html::read_as_tagged(dom.root_element(), url, dialect))
+                })
             }
             Part::Quote(part) => vec![Block::Quote(self.blocks_of(part)?)],
             Part::Picture(address) => {
-                let image = web_address(address, None).map(|url| Inline::new(Content::Image(images::at(url))));
+                let url =
+                    if copies::is_stand_in(address) { Url::parse(address).ok() } else { web_address(address, None) };
+                let image = url.map(|url| Inline::new(Content::Image(images::at(url))));
                 // As media it is the post itself, and the filter never takes it for a QR code.
                 image.map(|image| Block::Card(CardKind::Media, vec![image])).into_iter().collect()
             }
-            Part::Player { medium, id } => vec![media_card(*medium, id.as_deref(), url)],
+            Part::Player { medium, id } => {
+                let bare = Clip { id: id.clone().unwrap_or_default(), ..Clip::default() };
+                vec![media::card(
+                    *medium,
+                    self.material.clips.iter().find(|clip| clip.id == bare.id).unwrap_or(&bare),
+                    url,
+                )]
+            }
             Part::Origin { account, url } => {
                 vec![Block::Card(CardKind::Other, card_line("转载自", account, Some(url)))]
             }
@@ -132,17 +163,19 @@ impl Body {
 impl Material {
     /// What may be stored.
     pub fn without_secrets(mut self) -> Self {
-        fn clean(part: &mut Part) {
-            match part {
-                Part::Markup(text) | Part::Element(text) | Part::Caption(text) | Part::Picture(text) => {
-                    *text = secrets::out_of_markup(text)
-                }
-                Part::Quote(inner) => clean(inner),
-                Part::Player { .. } | Part::Origin { .. } | Part::Paywall => {}
+        self.rewrite(secrets::out_of_markup);
+        Self { url: self.url.map(secrets::without_secrets), ..self }
+    }
+
+    pub fn rewrite(&mut self, change: impl Fn(&str) -> String) {
+        for mut part in &mut self.parts {
+            while let Part::Quote(inner) = part {
+                part = inner;
+            }
+            if let Part::Markup(text) | Part::Element(text) | Part::Caption(text) | Part::Picture(text) = part {
+                *text = change(text);
             }
         }
-        self.parts.iter_mut().for_each(clean);
-        Self { url: self.url.map(secrets::without_secrets), ..self }
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod article;
 mod cards;
+mod containers;
+pub mod copies;
 pub mod dates;
 mod facts;
 mod feeds;
@@ -10,12 +12,14 @@ pub mod link;
 pub mod list;
 pub mod markup;
 pub mod material;
+pub mod media;
 pub mod notice;
 pub mod outline;
 pub mod page;
 pub mod paste;
 pub mod post;
 pub mod promo;
+pub mod saved;
 pub mod script;
 pub mod sogou;
 mod source;

@@ -8,7 +8,7 @@ use super::list::{self, ListPage};
 use super::post::{self, Post};
 use super::script::Value;
 use super::source::{self, Source, data_in, data_object};
-use super::{feeds, notice, sogou};
+use super::{containers, feeds, notice, saved, sogou};
 use crate::document::html;
 use crate::failure::{Code, Failure, Result};
 use crate::text::{abridge, decode};
@@ -26,7 +26,7 @@ pub enum Page {
     Shell,
     List(ListPage),
     /// An interstitial, or a moved account, that names the article's real address.
-    Moved(Link),
+    Moved(Link, Code),
 }
 
 /// Reads a page that came from `url`. Refusals, withdrawals and whatever else is no article are failures.
@@ -40,13 +40,25 @@ pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_PAGE_BYTES { Err(Failure::new(Code::TooLarge, message)) } else { Ok(()) }
 }
 
-/// The script that holds a post's data. A feed may carry whole posts, and is none.
+/// The script that holds a post's data. A feed may carry whole posts, and is none; nor is a packed page.
 pub fn data_script(page: &[u8]) -> Option<&[u8]> {
-    if feeds::may_be_one(page) { None } else { source::data_script(page) }
+    if feeds::may_be_one(page) || containers::is_one(page) { None } else { source::data_script(page) }
 }
 
 /// As [`read`], given the page's [`data_script`]. That is usually all that is needed, and then `whole` is never called.
 pub fn read_in_parts<'a>(script: Option<&'a [u8]>, whole: &dyn Fn() -> &'a [u8], url: Option<&Url>) -> Result<Page> {
+    if script.is_none() {
+        return saved::read(whole(), url, &mut |_| None);
+    }
+    let mut page = classify(script, whole, url)?;
+    if let Page::Post(post) = &mut page {
+        post.gather(&mut |_| None);
+    }
+    Ok(page)
+}
+
+/// A post's pictures are still to be gathered.
+pub(super) fn classify<'a>(script: Option<&'a [u8]>, whole: &dyn Fn() -> &'a [u8], url: Option<&Url>) -> Result<Page> {
     if script.is_none()
         && let Some(list) = feeds::read(whole(), url)?
     {
@@ -83,7 +95,7 @@ fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
             .assigned("transferTargetLink")
             .and_then(|target| pasted(&target.text()?))
             .filter(Link::is_article)
-            .map(Page::Moved)
+            .map(|link| Page::Moved(link, Code::Migrated))
     };
     if !is_elsewhere && let Some(failure) = notice::by_heading(&dom) {
         return moved().ok_or(failure);
@@ -106,7 +118,8 @@ fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
         return moved().ok_or(failure);
     }
     if list.items.len() <= 1
-        && let Some(hop) = moved().or_else(|| script_redirect(source.text()).map(Page::Moved))
+        && let Some(hop) =
+            moved().or_else(|| script_redirect(source.text()).map(|link| Page::Moved(link, Code::Forwarded)))
     {
         Ok(hop)
     } else if has_title {
@@ -114,7 +127,7 @@ fn without_article(page: &Lookup<'_>, url: Option<&Url>) -> Result<Page> {
     } else if !list.items.is_empty() {
         Ok(Page::List(list))
     } else {
-        Err(unrecognised(source.text(), &shown))
+        Err(unrecognised(&shown))
     }
 }
 
@@ -132,10 +145,8 @@ fn script_redirect(source: &str) -> Option<Link> {
     targets.find_map(|address| Link::parse(&address).ok().filter(Link::is_article))
 }
 
-fn unrecognised(source: &str, shown: &str) -> Failure {
-    let message = if crate::text::prefix(source, 2000).contains("multipart/related") {
-        "This is a single-file (MHTML) copy of a page. Save it again as \"Webpage, HTML Only\" or \"Webpage, Complete\".".to_owned()
-    } else if shown.is_empty() {
+fn unrecognised(shown: &str) -> Failure {
+    let message = if shown.is_empty() {
         "The page is empty: no article, list or notice. Check the link in a browser, or try again later.".to_owned()
     } else {
         format!(
@@ -148,7 +159,12 @@ fn unrecognised(source: &str, shown: &str) -> Failure {
 
 /// Reads a page as a list, whatever else it is: an article gives the links in its body.
 pub fn read_as_list(bytes: &[u8], url: Option<&Url>) -> Result<Page> {
-    let list = match read(bytes, url)? {
+    as_list(read(bytes, url)?, bytes, url)
+}
+
+/// `page` is what `bytes` were read as.
+pub fn as_list(page: Page, bytes: &[u8], url: Option<&Url>) -> Result<Page> {
+    let list = match page {
         Page::Post(post) => list::of_post(&post),
         Page::Shell => list::of_links(&html::parse(&decode(bytes, None).0)?, url),
         other => return Ok(other),

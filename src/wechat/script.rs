@@ -198,7 +198,7 @@ impl<'a> Parser<'a> {
 }
 
 /// One pass, so that an escaped backslash never starts another escape.
-fn unescape(raw: &str) -> Cow<'_, str> {
+pub fn unescape(raw: &str) -> Cow<'_, str> {
     if memrchr(b'\\', raw.as_bytes()).is_none() {
         return raw.into();
     }

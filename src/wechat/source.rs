@@ -9,9 +9,9 @@ use std::ops::Range;
 use memchr::{memchr, memmem, memrchr};
 use scraper::{Html, Selector};
 
-use super::script::Value;
+use super::script::{Value, unescape};
 use crate::document::html;
-use crate::text::{decode, non_empty, one_line};
+use crate::text::{decode, non_empty};
 
 /// Look-alikes of a marker that are examined before the search gives up.
 const MAX_CANDIDATES: usize = 64;
@@ -54,6 +54,14 @@ fn data_scripts(page: &[u8], candidates: usize) -> impl Iterator<Item = &[u8]> {
 
 fn is_in_script(page: &[u8], at: usize) -> bool {
     memmem::rfind(&page[..at], b"<script").is_some_and(|start| memmem::find(&page[start..at], b"</script").is_none())
+}
+
+/// The templates escape a `meta` tag's text for HTML, some then for a script, and then for HTML again.
+fn plain_content(content: &str) -> String {
+    // Any other backslash is the author's.
+    let text = crate::regex!(r"\\x(?:0[ad]|2[267]|3[ce]|5c)")
+        .replace_all(content, |escape: &regex::Captures<'_>| unescape(&escape[0]).into_owned());
+    htmlize::unescape_attribute(text).into_owned()
 }
 
 /// A page whose other parts are decoded and parsed only when something asks for them.
@@ -115,6 +123,28 @@ impl<'a> Source<'a> {
         values.into_iter().find(|value| value.string().is_some() || !value.items().is_empty())
     }
 
+    /// The value that follows `text` where a script first has it.
+    pub fn after_script_text(&self, text: &str) -> Option<Value<'_>> {
+        self.scripts().iter().find_map(|script| Value::parse(self.text()[script.clone()].split_once(text)?.1))
+    }
+
+    /// The markup that a script with this id holds.
+    pub fn template(&self, id: &str) -> Option<&str> {
+        let script = self.element(id)?.strip_prefix("<script")?.split_once('>')?.1;
+        Some(script.split_once("</script")?.0)
+    }
+
+    /// The text of the element with this id, wherever it stands.
+    pub fn text_of(&self, id: &str) -> Option<String> {
+        non_empty(html::line_of(html::parse_element(self.element(id)?).ok()?.0.root_element()))
+    }
+
+    /// The link that a browser or SingleFile notes in a comment at the top of what it saves.
+    pub fn saved_from(&self) -> Option<&str> {
+        let noted = crate::regex!(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)");
+        Some(noted.captures(crate::text::prefix(self.text(), 2000))?.get(1)?.as_str())
+    }
+
     /// The page from the start tag of the element with this id on.
     pub fn element(&self, id: &str) -> Option<&str> {
         let page = self.text().as_bytes();
@@ -128,7 +158,7 @@ impl<'a> Source<'a> {
             let is_whole = name.last()?.is_ascii_whitespace() && b"\"' >".contains(page.get(at + id.len())?);
             let open = memrchr(b'<', name).filter(|&open| is_whole && memchr(b'>', &name[open..]).is_none())?;
             let script = self.scripts().partition_point(|script| script.end <= open);
-            self.scripts().get(script).is_none_or(|script| open < script.start).then_some(open)
+            self.scripts().get(script).is_none_or(|script| open <= script.start).then_some(open)
         };
         memmem::find_iter(page, id).take(16 * MAX_CANDIDATES).find_map(start_tag).map(|open| &self.text()[open..])
     }
@@ -151,7 +181,7 @@ impl<'a> Source<'a> {
             html::parse(&(markup + &self.text()[from..end])).ok()
         });
         head.as_ref()?.select(selector).find_map(|element| {
-            non_empty(html::attribute(element, "content").map_or_else(|| html::line_of(element), one_line))
+            non_empty(html::attribute(element, "content").map_or_else(|| html::line_of(element), plain_content))
         })
     }
 
@@ -166,6 +196,10 @@ impl<'a> Source<'a> {
         ["</html", "</body", "</HTML", "</BODY"]
             .iter()
             .any(|end| memmem::rfind_iter(page, end).take(MAX_CANDIDATES).any(is_real))
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        !self.scripts().is_empty()
     }
 
     /// Savers that leave the optional end tags out leave the scripts out too.

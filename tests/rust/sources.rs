@@ -67,7 +67,7 @@ proptest! {
 
     #[test]
     fn the_outline_changes_no_word(pieces in text_of(PIECES, 0..40)) {
-        let blocks = markup::read_as_tagged(html::parse(&pieces).unwrap().root_element(), None);
+        let blocks = html::read_as_tagged(html::parse(&pieces).unwrap().root_element(), None, &markup::WeChat::default());
         prop_assert_eq!(letters(&blocks), letters(&outline::recover(blocks.clone())));
     }
 

@@ -12,6 +12,7 @@ const HOSTS = [
   'weixin.sogou.com',
   'mmbiz.qpic.cn',
   'res.wx.qq.com',
+  'mpvideo.qpic.cn',
   'example.com',
   'blog.example.com',
 ]

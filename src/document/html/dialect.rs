@@ -25,6 +25,24 @@ pub trait Dialect {
     /// What stands before the content of an element that embeds something; none for any other element.
     fn embed(&self, element: ElementRef<'_>, base: Option<&Url>) -> Option<Vec<Block>>;
 
+    fn address(&self, written: &str, base: Option<&Url>) -> Option<Url> {
+        web_address(written, base)
+    }
+
+    /// Is told where a saved page has its own copy of an image, and gives what the image goes by.
+    fn copy(&self, _source: &str, address: Option<Url>) -> Option<Url> {
+        address
+    }
+
+    /// Whether an element that is not displayed was so when its page was served.
+    fn is_hidden_by_saver(&self, _element: ElementRef<'_>) -> bool {
+        false
+    }
+
+    fn has_background_pictures(&self) -> bool {
+        false
+    }
+
     /// `element` is absent for a background.
     fn picture(&self, _element: Option<ElementRef<'_>>, url: Url, alt: String) -> Picture {
         Picture::Inline(Image { url: url.into(), alt, ratio: None })

@@ -11,6 +11,8 @@ pub struct Flow {
     look: Option<Look>,
     /// White space met since the last run; it is written only if the line goes on.
     gap: Option<char>,
+    /// How many blocks there were after the last lines of code that may go on in the next element.
+    listing_end: usize,
 }
 
 impl Flow {
@@ -113,6 +115,19 @@ impl Flow {
         if block != Block::Rule || self.blocks.last() != Some(&Block::Rule) {
             self.blocks.push(block);
         }
+    }
+
+    pub fn follows_listing(&self) -> bool {
+        self.listing_end > 0 && self.listing_end == self.blocks.len() && self.inlines.is_empty()
+    }
+
+    /// Code that is set one paragraph a line becomes one block.
+    pub fn listing(&mut self, block: Block) {
+        match (self.follows_listing(), self.blocks.last_mut(), &block) {
+            (true, Some(Block::Code { text, .. }), Block::Code { text: more, .. }) => text.extend(["\n", more]),
+            _ => self.block(block),
+        }
+        self.listing_end = self.blocks.len();
     }
 
     pub fn extend(&mut self, blocks: Vec<Block>) {

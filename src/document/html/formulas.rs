@@ -1,11 +1,11 @@
-//! Formulas as TeX: from the source that an editor left on the wrapper, or else from MathJax's drawing.
+//! Formulas as TeX: from the source that an editor left on the wrapper, from MathML, or else from MathJax's drawing.
 
 use scraper::ElementRef;
 use unicode_normalization::UnicodeNormalization;
 
-use super::attribute;
 use super::flow::Flow;
 use super::walker::{Context, is_block};
+use super::{attribute, mathml};
 use crate::document::{Block, Content};
 use crate::text::{is_invisible, one_line};
 
@@ -43,17 +43,17 @@ pub fn source_of(element: ElementRef<'_>) -> Option<String> {
                 .and_then(|annotation| annotation.text().next())
                 .or_else(|| attribute(element, "alttext"))
                 .map(str::to_owned)
+                .or_else(|| Some(mathml::tex(element)))
         }
         "svg" => grandchildren
             .find(|group| attribute(*group, "data-mml-node").is_some())
             .map(|math| drawn(math).unwrap_or_default()),
-        _ => Some(
-            element
-                .child_elements()
-                .find(|child| child.value().name() == "svg")
-                .and_then(source_of)
-                .unwrap_or_default(),
-        ),
+        _ => {
+            // Beside its drawing, MathJax leaves MathML for screen readers.
+            let spoken = grandchildren.find(|child| child.value().name() == "math");
+            let drawing = || element.child_elements().find(|child| child.value().name() == "svg");
+            Some(spoken.or_else(drawing).and_then(source_of).unwrap_or_default())
+        }
     }
 }
 
@@ -91,7 +91,7 @@ fn inner_groups(group: ElementRef<'_>) -> Vec<ElementRef<'_>> {
         .collect()
 }
 
-fn accent_name(accent: &str) -> Option<&'static str> {
+pub fn accent_name(accent: &str) -> Option<&'static str> {
     let names = [
         ("\\hat{}", "hat"),
         ("\\sim ", "tilde"),
@@ -112,22 +112,28 @@ fn token(group: ElementRef<'_>, kind: &str) -> Option<String> {
             continue;
         };
         match char::from_u32(u32::from_str_radix(code, 16).ok()?)? {
-            sign @ ('{' | '}' | '%' | '#' | '&' | '_' | '$') => tex.extend(['\\', sign]),
-            '\\' => tex.push_str("\\backslash "),
-            '^' | 'ˆ' => tex.push_str("\\hat{}"),
-            '~' => tex.push_str("\\sim "),
-            // Italic letters are what TeX draws for plain ones.
-            letter @ ('\u{1d434}'..='\u{1d467}' | '\u{1d6e2}'..='\u{1d71b}' | 'ℎ') => {
-                tex.extend(std::iter::once(letter).nfkc())
-            }
             // The pieces of a tall bracket.
             '\u{239b}'..='\u{23b3}' => return None,
-            other => tex.push(other),
+            glyph => push_glyph(glyph, &mut tex),
         }
     }
-    Some(if kind == "mtext" || (kind == "mi" && tex.chars().count() > 1 && tex.chars().all(char::is_alphabetic)) {
-        format!("\\text{{{tex}}}")
-    } else {
-        tex
-    })
+    Some(token_of(tex, kind))
+}
+
+pub fn push_glyph(glyph: char, tex: &mut String) {
+    match glyph {
+        '{' | '}' | '%' | '#' | '&' | '_' | '$' => tex.extend(['\\', glyph]),
+        '\\' => tex.push_str("\\backslash "),
+        '^' | 'ˆ' => tex.push_str("\\hat{}"),
+        '~' => tex.push_str("\\sim "),
+        // Italic letters are what TeX draws for plain ones.
+        '\u{1d434}'..='\u{1d467}' | '\u{1d6e2}'..='\u{1d71b}' | 'ℎ' => tex.extend(std::iter::once(glyph).nfkc()),
+        _ => tex.push(glyph),
+    }
+}
+
+/// Words stand upright.
+pub fn token_of(tex: String, kind: &str) -> String {
+    let is_word = kind == "mtext" || (kind == "mi" && tex.chars().count() > 1 && tex.chars().all(char::is_alphabetic));
+    if is_word && !tex.is_empty() { format!("\\text{{{tex}}}") } else { tex }
 }

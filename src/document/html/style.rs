@@ -28,13 +28,18 @@ pub struct Style<'a> {
     pub centered: Option<bool>,
     pub keeps_newlines: Option<bool>,
     pub background: Option<&'a str>,
+    pub is_monospace: bool,
+    /// With a background: no larger than a bullet, or no higher than a divider.
+    pub is_tiny: bool,
+    /// What a list counts in.
+    pub counter: Option<&'a str>,
 }
 
 impl<'a> Style<'a> {
     pub fn parse(source: &'a str) -> Self {
         let mut style = Self::default();
         let bytes = source.as_bytes();
-        let mut start = 0;
+        let (mut start, mut background_at) = (0, None);
         for end in memchr::memchr_iter(b';', bytes).chain([bytes.len()]) {
             let declaration = source[start..end].trim_ascii_start();
             // The first letter rules out most properties without a search for the colon.
@@ -45,13 +50,16 @@ impl<'a> Style<'a> {
             {
                 style.set(declaration[..colon].trim_ascii_end(), &declaration[colon + 1..]);
             } else if declaration.starts_with("background") && declaration.contains("url(") {
-                // The address may itself hold semicolons, as `&quot;` does.
-                let rest = &source[end - declaration.len()..];
-                let address =
-                    rest.split_once("url(").and_then(|(_, after)| crate::text::prefix(after, 1024).split_once(')'));
-                style.background = address.map(|(address, _)| address);
+                background_at = Some(end - declaration.len());
+            } else if declaration.starts_with("list-style") {
+                style.counter = declaration.split_once(':').map(|(_, value)| value.trim_ascii()).or(style.counter);
             }
             start = end + 1;
+        }
+        if let Some(at) = background_at {
+            // The address may itself hold semicolons, as `&quot;` does.
+            style.background = source[at..].split_once("url(").and_then(|(_, rest)| Some(rest.split_once(')')?.0));
+            style.is_tiny = crate::regex!(r"(?:^|[; ])(?:width|height): *[12]?\d(?:\.\d+)?px").is_match(source);
         }
         style
     }
@@ -78,6 +86,14 @@ impl<'a> Style<'a> {
             "visibility" => self.invisible = Some(value == "hidden"),
             "font-weight" => {
                 self.bold = Some(value.starts_with("bold") || value.parse::<u16>().is_ok_and(|weight| weight >= 600))
+            }
+            "font-family" => {
+                let first = value.trim_start_matches("&quot;").trim_start_matches(['"', '\'']).as_bytes();
+                let is_first = |name: &&str| {
+                    first.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+                };
+                self.is_monospace =
+                    value.ends_with("monospace") || ["consolas", "menlo", "monaco", "courier"].iter().any(is_first);
             }
             "font-style" => self.italic = Some(matches!(value, "italic" | "oblique")),
             "font-size" => self.size = font_size(value),

@@ -9,9 +9,9 @@ use url::Url;
 use super::dialect::Dialect;
 use super::flow::Flow;
 use super::style::{Display, FontSize, Style};
-use super::{attribute, code, formulas, images, table, web_address};
+use super::{attribute, code, formulas, images, listings, lists, table};
 use crate::document::{Block, Content, Inline, Marks, text_of};
-use crate::text::{is_letter, one_line};
+use crate::text::{is_invisible, is_letter, one_line};
 
 /// Lists, quotations and tables nested deeper are read as plain blocks: each level indents every line below it.
 const MAX_NESTING: u8 = 12;
@@ -119,7 +119,7 @@ impl<'a> Walker<'a> {
         parent.children().for_each(|child| self.node(child, context, flow));
     }
 
-    fn node(&mut self, node: ego_tree::NodeRef<'a, Node>, context: &Context, flow: &mut Flow) {
+    pub fn node(&mut self, node: ego_tree::NodeRef<'a, Node>, context: &Context, flow: &mut Flow) {
         match (node.value(), ElementRef::wrap(node)) {
             (Node::Text(text), _) if !context.invisible => flow.text(text, context),
             (_, Some(element)) => self.element(element, context, flow),
@@ -130,13 +130,14 @@ impl<'a> Walker<'a> {
     fn element(&mut self, element: ElementRef<'a>, outer: &Context, flow: &mut Flow) {
         let name = element.value().name();
         let style = self.style(element);
-        if style.display == Some(Display::None) || shows_no_text(name) {
+        if (style.display == Some(Display::None) && !self.dialect.is_hidden_by_saver(element)) || shows_no_text(name) {
             return;
         }
-        let mut context = outer.enter(name, &style);
+        let (mut context, mut background) = (outer.enter(name, &style), style.background);
         for (key, value) in element.value().attrs() {
             match key {
                 "hidden" => return,
+                "data-lazy-bgimg" if !value.is_empty() => background = Some(value),
                 "data-formula" | "data-math-raw" if !value.trim().is_empty() => {
                     return formulas::write(element, value, &context, flow);
                 }
@@ -147,7 +148,9 @@ impl<'a> Walker<'a> {
                 _ => {}
             }
         }
-        if let Some(background) = style.background.filter(|_| context.in_svg) {
+        // Behind text or an image a background is decoration, but in an SVG layout the backgrounds are the pictures.
+        let stands_alone = || self.dialect.has_background_pictures() && !style.is_tiny && is_blank(element);
+        if let Some(background) = background.filter(|_| !context.invisible && (context.in_svg || stands_alone())) {
             images::background(self, background, &context, flow);
         }
         let nests = context.nesting <= MAX_NESTING;
@@ -165,12 +168,13 @@ impl<'a> Walker<'a> {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
                 flow.extend(heading(name.as_bytes()[1] - b'0', self.blocks(element, &context)))
             }
-            "ul" | "ol" if nests => self.list(element, &context, flow),
+            "ul" | "ol" if nests => flow.extend(lists::read(self, element, &context)),
             "blockquote" if nests => {
                 let mut inner = self.blocks(element, &context);
                 inner.extend(self.dialect.quote_source(element));
                 flow.extend(if inner.is_empty() { inner } else { vec![Block::Quote(inner)] });
             }
+            "table" if let Some(listing) = listings::beside_numbers(self, element) => flow.block(listing),
             "table" if nests => flow.extend(table::read(self, element, &context)),
             "pre" | "code" if code::is_block(element, &style) => {
                 flow.extend(code::block(self, element).into_iter().collect());
@@ -178,6 +182,12 @@ impl<'a> Walker<'a> {
                 flow.end_paragraph();
             }
             "code" | "kbd" | "samp" | "tt" if code::is_plain(element) => code::inline(element, &context, flow),
+            "pre" | "p" | "section" | "div"
+                if (style.is_monospace || name == "pre")
+                    && let Some(listing) = listings::in_monospace(self, element, &style, flow.follows_listing()) =>
+            {
+                flow.listing(listing)
+            }
             "rt" => flow.text(&format!("({})", one_line(&element.text().collect::<String>())), &context),
             "math" | "mjx-container" | "svg" if let Some(source) = formulas::source_of(element) => {
                 formulas::write(element, &source, &context, flow)
@@ -202,40 +212,21 @@ impl<'a> Walker<'a> {
     fn link_target(&self, anchor: ElementRef<'_>) -> Option<Arc<str>> {
         let target = |name| {
             let address = attribute(anchor, name).filter(|address| !address.starts_with('#'))?;
-            web_address(address, self.base).or_else(|| Url::parse(address).ok().filter(|url| url.scheme() == "mailto"))
+            self.dialect
+                .address(address, self.base)
+                .or_else(|| Url::parse(address).ok().filter(|url| url.scheme() == "mailto"))
         };
         target("href").or_else(|| target("data-href")).map(|url| url.as_str().into())
     }
+}
 
-    fn list(&mut self, list: ElementRef<'a>, context: &Context, flow: &mut Flow) {
-        let mut items: Vec<Vec<Block>> = Vec::new();
-        for child in list.children() {
-            let mut inner = Flow::default();
-            self.node(child, context, &mut inner);
-            let blocks = inner.finish();
-            // Editors put a nested list beside its item instead of inside it.
-            match items.last_mut() {
-                Some(last) if child.value().as_element().is_none_or(|element| element.name() != "li") => {
-                    last.extend(blocks)
-                }
-                _ if blocks.is_empty() => {}
-                _ => items.push(blocks),
-            }
-        }
-        if let [only] = &mut items[..]
-            && matches!(only[..], [Block::List { .. }])
-        {
-            flow.extend(std::mem::take(only));
-        } else if !items.is_empty() {
-            let start = || {
-                attribute(list, "start")
-                    .and_then(|start| start.parse().ok())
-                    .filter(|&start| start < 100_000_000)
-                    .unwrap_or(1)
-            };
-            flow.block(Block::List { start: (list.value().name() == "ol").then(start), items });
-        }
-    }
+/// The first few hundred nodes tell, and nested backgrounds then cost no more than that each.
+fn is_blank(element: ElementRef<'_>) -> bool {
+    element.descendants().take(400).all(|node| match node.value() {
+        Node::Text(text) => text.chars().all(|c| c.is_whitespace() || is_invisible(c)),
+        Node::Element(tag) => tag.name() != "img",
+        _ => true,
+    })
 }
 
 fn shows_no_text(name: &str) -> bool {

@@ -13,6 +13,7 @@ pub struct Hazards {
     tilde: bool,
     dollar: bool,
     backtick: bool,
+    equals: bool,
     /// `<name@host>` would be a link.
     at_sign: bool,
     /// `[label]: address` would vanish as a definition.
@@ -26,6 +27,7 @@ impl Hazards {
         tilde: true,
         dollar: true,
         backtick: true,
+        equals: true,
         at_sign: true,
         definition: true,
     };
@@ -33,21 +35,23 @@ impl Hazards {
     pub fn of(inlines: &[Inline]) -> Self {
         let (mut stars, mut underscores, mut tildes, mut dollars, mut backticks) = (0, 0, 0, 0, 0);
         let (mut at_sign, mut bracket, mut definition) = (false, false, false);
+        let mut double_equals = 0;
         for inline in inlines {
             stars += usize::from(inline.marks.has(Marks::BOLD) || inline.marks.has(Marks::ITALIC));
             tildes += usize::from(inline.marks.has(Marks::STRIKE));
             dollars += usize::from(matches!(inline.content, Content::Math(_)));
             backticks += usize::from(matches!(inline.content, Content::Code(_)));
             let text = inline.image().map_or(inline.as_str(), |image| &image.alt);
-            for byte in ascii_signs(text).map(|at| text.as_bytes()[at]) {
+            for (at, byte) in ascii_signs(text).map(|at| (at, text.as_bytes()[at])) {
                 match byte {
                     b'*' => stars += 1,
                     b'_' => underscores += 1,
                     b'~' => tildes += 1,
                     b'$' => dollars += 1,
                     b'`' => backticks += 1,
+                    b'=' => double_equals += usize::from(text[..at].ends_with('=')),
                     b'@' => at_sign = true,
-                    b':' => definition |= bracket,
+                    b':' => definition |= text[..at].ends_with(']') || (at == 0 && bracket),
                     _ => {}
                 }
                 bracket = byte == b']';
@@ -59,6 +63,7 @@ impl Hazards {
             tilde: tildes > 1,
             dollar: dollars > 1,
             backtick: backticks > 1,
+            equals: double_equals > 1,
             at_sign,
             definition,
         }
@@ -116,6 +121,16 @@ pub fn text(text: &str, around: Surroundings, out: &mut String) {
                         c == ';' && name > 0
                     })
             }
+            // In Obsidian a tag, a highlight, a comment, a Templater command and a block's id.
+            '#' => previous.is_none_or(char::is_whitespace) && is_tag(rest, after),
+            '=' => hazards.equals && previous == Some('='),
+            '%' => matches!(previous.or_else(|| out.chars().next_back()), Some('%' | '<')),
+            '^' => {
+                previous == Some(' ')
+                    && after.is_none()
+                    && !rest.is_empty()
+                    && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            }
             // GFM links `www.` up to the next space, swallowing any markup on the way.
             '.' => !in_link && text[..at].ends_with("www") && !runs_clean(rest, after),
             _ => false,
@@ -125,6 +140,12 @@ pub fn text(text: &str, around: Surroundings, out: &mut String) {
         at += 1;
     }
     out.push_str(&text[at..]);
+}
+
+/// A tag has something other than digits.
+fn is_tag(rest: &str, after: Option<char>) -> bool {
+    let next = rest.trim_start_matches(|c: char| c.is_ascii_digit()).chars().next().or(after);
+    next.is_some_and(|c| c.is_alphabetic() || "_-/".contains(c) || c > '\u{1f000}')
 }
 
 /// Whether the word that `rest` starts with is plain ASCII up to a space or the end of the line.
@@ -168,6 +189,15 @@ pub fn line_start(out: &mut String, start: usize, hazards: Hazards) {
         _ => return,
     };
     out.insert(start + at, '\\');
+}
+
+/// Obsidian and its common plugins run a block in these languages, and do not show it.
+pub fn language(name: &str) -> &str {
+    match name {
+        "dataviewjs" | "datacorejs" | "datacorejsx" | "js-engine" => "js",
+        "dataview" | "query" | "tasks" | "base" | "button" => "text",
+        _ => name,
+    }
 }
 
 /// An address as it can stand between a link's parentheses.

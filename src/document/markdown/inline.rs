@@ -41,9 +41,12 @@ struct Piece<'a> {
 impl<'a> Piece<'a> {
     fn new(inline: &'a Inline, place: Place) -> Self {
         let is_text = match &inline.content {
-            // Code has no escapes, so it is written as text where it would end its cell, or a definition's label.
+            // Code has no escapes, so it is written as text where it would end its cell, or a definition's label,
+            // or where Dataview would run it.
             Content::Code(code) => {
-                (place == Place::Cell && code.contains("\\|")) || (inline.link.is_some() && code.contains("]:"))
+                code.starts_with("$=")
+                    || (place == Place::Cell && code.contains("\\|"))
+                    || (inline.link.is_some() && code.contains("]:"))
             }
             content => matches!(content, Content::Text(_)),
         };

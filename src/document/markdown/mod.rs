@@ -64,7 +64,7 @@ fn write_blocks(blocks: &[Block], tight: bool, out: &mut String) {
             Block::Heading(level, inlines) => heading(*level, inlines, out),
             Block::List { start, items } => list(*start, items, other_marker, out),
             Block::Quote(inner) => indented(&write(inner), "> ", "> ", out),
-            Block::Code { language, text } => fenced('`', 3, language, text, out),
+            Block::Code { language, text } => fenced('`', 3, escape::language(language), text, out),
             Block::Math(tex) => {
                 let lines: Vec<&str> = tex.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
                 fenced('$', 2, "", &escape::tex(&lines.join("\n")), out);
