@@ -101,3 +101,6 @@ export type StoreRequest =
   | { op: 'list'; path: string }
   | { op: 'write'; path: string; text: string; ifAbsent: boolean; ifVersion?: string }
   | { op: 'writeBinaries'; files: Array<BinaryFile> }
+
+/** The language of the system's own interface, such as `zh-CN`. */
+export declare function systemLanguage(): string | null

@@ -9,6 +9,7 @@ const PARTS = [
   'archive',
   'library',
   'saved',
+  'export',
   'start',
   'doors',
   'agents',

@@ -19,6 +19,8 @@ export interface Scraper {
   find(args?: Types.FindArguments, options?: CallOptions): Promise<Types.Found>
   /** Converts the saved articles again with this scraper's settings, with no request. */
   rebuild(args?: Types.RebuildArguments, options?: CallOptions): Promise<Types.Rebuilt>
+  /** Makes one EPUB, HTML, Word, PDF or CSV file of saved articles, with no request. */
+  export(args: Types.ExportArguments & { to: string }, options?: CallOptions): Promise<Types.Exported>
   close(): void
 }
 

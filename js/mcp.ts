@@ -31,7 +31,7 @@ function offer(server: McpServer, tool: Tool): void {
     const progressToken = mcpReq._meta?.progressToken
     let progress = 0
     const onProgress = async (event: Progress): Promise<void> => {
-      if (progressToken !== undefined)
+      if (progressToken !== undefined && event.type !== 'next')
         await mcpReq.notify({
           method: 'notifications/progress',
           params: { progressToken, progress: ++progress, message: progressLine(event) },

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { resolve } from 'node:path'
 import type * as Native from '../index.js'
 import { cancellable, constructed, MissingAddonError } from './addon.js'
-import type { Door, Environment, Found, Progress, Rebuilt, Updated } from './generated/types.js'
+import type { Door, Environment, Exported, Found, Progress, Rebuilt, Updated } from './generated/types.js'
 
 export interface CallOptions {
   signal?: AbortSignal
@@ -29,7 +29,7 @@ function environment(): Environment {
   }
 }
 
-type Command = 'scrape' | 'update' | 'find' | 'rebuild'
+type Command = 'scrape' | 'update' | 'find' | 'rebuild' | 'export'
 type Core = Native.Scraper | Native.WebTools
 
 abstract class Service<Own extends Core> {
@@ -95,6 +95,10 @@ export class ScraperService<Value> extends Service<Native.Scraper> {
 
   rebuild(args: object = {}, options: HostOptions = {}): Promise<Rebuilt> {
     return this.#call('rebuild', args, options)
+  }
+
+  export(args: object, options: HostOptions = {}): Promise<Exported> {
+    return this.#call('export', args, options)
   }
 
   async #call<Result>(command: Command, args: object, options: HostOptions): Promise<Result> {

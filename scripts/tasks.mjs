@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const [task, ...rest] = process.argv.slice(2)
-const MAX_ADDON_BYTES = 22e6
+const MAX_ADDON_BYTES = 26e6
 
 function run(command, args, options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: root, stdio: 'inherit', ...options })
@@ -44,8 +44,9 @@ function compileScripts() {
   rmSync(join(root, 'lib'), { recursive: true, force: true })
   tool('typescript', 'tsc', [])
   createRequire(import.meta.url)('esbuild').buildSync({
-    entryPoints: [join(root, 'lib', 'bin.js')],
-    outfile: join(root, 'lib', 'bin.cjs'),
+    entryPoints: { bin: join(root, 'lib', 'bin.js'), catalogue: join(root, 'lib', 'cli', 'catalogue.js') },
+    outdir: join(root, 'lib'),
+    outExtension: { '.js': '.cjs' },
     bundle: true,
     platform: 'node',
     packages: 'external',

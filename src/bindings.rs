@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::convert::{ConvertOptions, Converted, ExtractOptions, Extracted, FocusOptions};
 use crate::document::focus::Digest;
-use crate::library::{find, rebuild};
+use crate::library::{export, find, rebuild};
 use crate::net::Environment;
 use crate::options::{Declarable, Door, Given, WHOLE};
 use crate::scrape::outcome::{Outcome, Progress, ShownArticle};
@@ -199,7 +199,7 @@ fn generate() -> Bindings {
     results!("Door": Door, "Environment": Environment);
     let arguments = tools!(
         "wechat_scrape": scrape::Arguments => "ShownValue" Outcome<ShownArticle>,
-        "wechat_library": find::Arguments => "Found" find::Found,
+        "wechat_library": find::ToolArguments => "Found" find::Found,
         "read_url": reading::ReadArguments => "Reading" reading::Reading,
         "web_links": structure::LinksArguments => "Links" structure::Links,
         "web_feed": structure::FeedArguments => "FeedEntries" structure::FeedEntries,
@@ -211,7 +211,10 @@ fn generate() -> Bindings {
     );
     generator.definitions().iter().for_each(|(name, schema)| bindings.declare(name, schema));
     bindings.options("ScrapeArguments", &scrape::Arguments::default());
-    bindings.options("FindArguments", &find::Arguments::default());
+    let find = bindings.options("FindArguments", &find::Arguments::default());
+    bindings.constant("FIND_ARGUMENTS", "Table", &find);
+    let export = bindings.options("ExportArguments", &export::Arguments::default());
+    bindings.constant("EXPORT_ARGUMENTS", "Table", &export);
     let update = bindings.options("UpdateArguments", &update::Arguments::default());
     bindings.constant("UPDATE_ARGUMENTS", "Table", &update);
     let rebuild = bindings.options("RebuildArguments", &rebuild::Arguments::default());

@@ -109,7 +109,7 @@ test('the exit status is 1 if anything failed, and 2 for a wrong call', async ()
     [2, /Nothing to do/, '--json'],
     [2, /--nope/, '--nope'],
     [2, /--max-retries takes a whole number/, shortLink(2), '--max-retries', 'many'],
-    [2, /maxRetries .* from 0 to 5/, shortLink(2), '--max-retries', '9'],
+    [2, /--max-retries .* from 0 to 5/, shortLink(2), '--max-retries', '9'],
     [2, /since/, ALBUM, '--since', 'last spring'],
     [2, /no links in file/, '--from', 'file'],
   ]

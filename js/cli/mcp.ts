@@ -7,13 +7,14 @@ import { libraryTool } from '../tools/library.js'
 import { scrapeTool } from '../tools/scrape.js'
 import type { WebToolName } from '../tools/web-text.js'
 import { WEB_TOOL_NAMES, webTool } from '../tools/web.js'
-import { describe, parse, wrongCall } from './flags.js'
+import { helpPage, parse, wrongCall } from './flags.js'
+import { say } from './language.js'
 import { interruption, print } from './terminal.js'
 
 const { maxBytes, maxRedirects, cacheTtlSeconds, noProxy } = WEB_SETTINGS
 const FLAGS: Table = {
   web: { type: 'boolean', about: 'Also serve all the web tools' },
-  tools: { type: 'array', about: `Also serve these: ${WEB_TOOL_NAMES.join(',')}` },
+  tools: { type: 'array', about: 'Also serve these web tools, such as read_url,web_focus' },
   ...SCRAPE_SETTINGS,
   ...SCRAPE_SETTINGS_AT_MCP,
   maxBytes,
@@ -25,10 +26,14 @@ const FLAGS: Table = {
 export async function mcpCommand(args: string[], wantsHelp: boolean, version: string): Promise<void> {
   if (wantsHelp)
     return print(
-      `Serves wechat_scrape and wechat_library over MCP on standard input and output.\n\nUsage\n  wechat-scrape mcp [options]\n\nOptions\n${describe(FLAGS)}`,
+      helpPage(
+        say('Serves wechat_scrape and wechat_library over MCP on standard input and output.'),
+        say('mcp [options]'),
+        FLAGS,
+      ),
     )
   const { values, positionals } = parse(args, FLAGS)
-  if (positionals.length > 0) throw wrongCall('mcp takes only options.')
+  if (positionals.length > 0) throw wrongCall(say('mcp takes only options.'))
   const scraper = new ScraperService<ShownValue>(values, 'mcp')
   const named = ((values['tools'] ?? []) as string[])
     .flatMap(list => list.split(/[\s,]+/))

@@ -1,9 +1,10 @@
 /** Output. No control character reaches the terminal, whatever a page, a file name or an argument holds. */
 import { fstatSync, writeSync } from 'node:fs'
 import { codeOf, messageOf, WechatScrapeError } from '../error.js'
+import { say } from './language.js'
 
 // oxlint-disable-next-line no-control-regex -- spelt out, because compiling \p{Cc} is felt in a short run
-const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g
+export const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g
 let hasUsedStream = false
 
 /** Asking `node:tty` takes a millisecond, so it is asked only about a device. */
@@ -22,7 +23,10 @@ function writer(descriptor: 1 | 2): (text: string) => void {
       // A pipe that `head` has closed is no reason to stop saving, nor is lost progress. For a full pipe the stream waits.
       if (codeOf(error) === 'EPIPE' || (descriptor === 2 && codeOf(error) !== 'EAGAIN')) return
       if (codeOf(error) !== 'EAGAIN') {
-        const cause = `The output could not be written whole (${messageOf(error)}). Check the free space where it goes.`
+        const cause = say(
+          'The output could not be written whole ({}). Check the free space where it goes.',
+          messageOf(error),
+        )
         throw new WechatScrapeError('write_failed', cause)
       }
     }
@@ -47,7 +51,7 @@ export function interruption(): AbortSignal {
   const controller = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () =>
-      controller.abort(new Error('Stopped. What is saved stays; the same command continues from there.')),
+      controller.abort(new Error(say('Stopped. What is saved stays; the same command continues from there.'))),
     )
   }
   return controller.signal

@@ -4,7 +4,8 @@ import { WebService } from '../services.js'
 import type { Table } from '../table.js'
 import { webLines, type WebToolName, type WebValue } from '../tools/web-text.js'
 import { WEB_DESCRIPTIONS } from '../tools/web.js'
-import { describe, parse, wrongCall } from './flags.js'
+import { helpPage, parse, wrongCall } from './flags.js'
+import { say } from './language.js'
 import { interruption, print } from './terminal.js'
 
 export async function webCommand(name: WebToolName, args: string[], wantsHelp: boolean): Promise<void> {
@@ -15,17 +16,24 @@ export async function webCommand(name: WebToolName, args: string[], wantsHelp: b
     cacheTtlSeconds: ___,
     ...settings
   } = { ...WEB_SETTINGS, ...WEB_SETTINGS_AT_COMMAND_LINE }
-  const flags: Table = { ...ARGUMENTS[name], json: { type: 'boolean', about: 'Print the result as JSON' }, ...settings }
+  const flags: Table = {
+    ...ARGUMENTS[name],
+    json: { type: 'boolean', about: 'Print the whole result as JSON' },
+    ...settings,
+  }
   if (wantsHelp)
-    return print(
-      `${WEB_DESCRIPTIONS[name]}\n\nUsage\n  wechat-scrape ${name.replace('_', '-')} [options] <link>\n\nOptions\n${describe(flags)}`,
-    )
+    return print(helpPage(say(WEB_DESCRIPTIONS[name]), say('{} [options] <link>', name.replace('_', '-')), flags))
 
   const { values, positionals } = parse(args, flags)
   const url = values['url'] ?? positionals.shift()
   const focus = name === 'web_focus' ? (values['focus'] ?? positionals.splice(0).join(' ')) : undefined
-  if (url === undefined || positionals.length > 0) throw wrongCall(`${name.replace('_', '-')} takes one link.`)
+  if (url === undefined || positionals.length > 0) throw wrongCall(say('{} takes one link.', name.replace('_', '-')))
   const service = new WebService({ ...values, maxChars: undefined }, 'commandLine')
-  const value = await service.call<WebValue>(name, { ...values, url, focus }, { signal: interruption() })
-  print(values['json'] ? JSON.stringify(value, null, 2) : webLines(name, value).join('\n'))
+  const value = await service.call<WebValue & { notice?: string }>(
+    name,
+    { ...values, url, focus },
+    { signal: interruption() },
+  )
+  const shown = { ...value, notice: value.notice && say(value.notice) }
+  print(values['json'] ? JSON.stringify(value, null, 2) : webLines(name, shown).join('\n'))
 }

@@ -1,4 +1,4 @@
-/** Images in dsh. `ctx.fs` writes only text, so they go through the host's sandboxed shell, under the call's policy. */
+/** Images and exported books in dsh. `ctx.fs` writes only text, so they go through the host's sandboxed shell, under the call's policy. */
 import { basename, dirname, join } from 'node:path'
 import type { BinaryFile } from '../../index.js'
 import { codeOf, WechatScrapeError } from '../error.js'
@@ -22,7 +22,7 @@ const POWERSHELL = [
 const cannot = (cause: string): WechatScrapeError =>
   new WechatScrapeError(
     'write_failed',
-    `Images cannot be stored, because ${cause}. The wechat-scrape command line can add them to the same folder.`,
+    `Images and books cannot be stored, because ${cause}. The wechat-scrape command line can do it on the same folder.`,
   )
 
 /** A shell that confines less than the file system does would be a way around the policy. */

@@ -32,6 +32,11 @@ export type Progress = {
   status: Status
   file: string
 } | {
+  type: "next"
+  number: number
+  total: number
+  title?: string
+} | {
   type: "failure"
 } & Failure | {
   type: "list"
@@ -155,13 +160,15 @@ export type ShownValue = {
 export type Found = {
   /** How many articles match. */
   total: number
-  /** The best match first. */
+  /** The best match first; without words, the newest. */
   articles: Array<Hit>
   /** With `file`: the length of its whole text. */
   chars?: number
   /** Pass it as `offset` for what follows. */
   nextOffset?: number
   advice?: string
+  /** With `export`. */
+  exported?: Exported
   /** Reminds a model that page text is untrusted. */
   caution?: string
 }
@@ -535,6 +542,16 @@ export type Hit = {
   excerpt: string
 }
 
+export type Exported = {
+  file: string
+  /** How many articles it has. */
+  total: number
+  /** How many images it lacks. Each is named where it would stand. */
+  imagesMissing: number
+  /** What could not be shown as it is, and where. */
+  notes: Array<string>
+}
+
 export type Format = "markdown" | "text"
 
 export type TitledLink = {
@@ -657,10 +674,12 @@ export type ScrapeArguments = {
 }
 
 export type FindArguments = {
-  /** Words that must all occur, separated by spaces; without any, the newest come first */
+  /** Words that must all occur, separated by spaces */
   words?: string
   /** Only accounts whose name has this in it */
   account?: string
+  /** Only this album, by its title or link */
+  album?: string
   /** Only articles from this Beijing day on: 2024-03-05, 2024-03 or 2024 */
   since?: string
   /** Only articles up to and including this day */
@@ -671,6 +690,27 @@ export type FindArguments = {
   offset?: number
   /** Path of a saved article to read, instead of searching */
   file?: string
+}
+
+export type ExportArguments = {
+  /** The file to make: .epub, .html, .docx, .pdf or .csv */
+  to?: string
+  /** Words that must all occur, separated by spaces */
+  words?: string
+  /** Only accounts whose name has this in it */
+  account?: string
+  /** Only this album, by its title or link */
+  album?: string
+  /** Only articles from this Beijing day on: 2024-03-05, 2024-03 or 2024 */
+  since?: string
+  /** Only articles up to and including this day */
+  until?: string
+  /** Only these saved files */
+  files?: Array<string>
+  /** Title of the book; else that of its album, its account or its one article */
+  title?: string
+  /** Replace the file if it exists */
+  overwrite?: boolean
 }
 
 export type UpdateArguments = {

@@ -1,59 +1,75 @@
 /** The words for a `wechat_scrape` result. The core has already laid the value out, and the text shows all of it that a reader needs. */
 import type { Failure, ListedArticle, ListReport, Progress, ShownArticle, ShownValue } from '../generated/types.js'
+import { inEnglish, type Say } from './say.js'
 
 export const dated = (title: string | undefined, publishTime: string | undefined): string =>
   [publishTime?.slice(0, 10), title].filter(Boolean).join(' ')
 
 /** By its title and date where it has them: a link is 200 characters that tell less. */
-const nameOf = ({ title, publishTime, url }: Failure | ListedArticle): string => dated(title ?? url, publishTime)
+export const nameOf = ({ title, publishTime, url }: Failure | ListedArticle): string => dated(title ?? url, publishTime)
 
-export function summary({ counts, pending, search, listed }: ShownValue): string {
+export function summary({ counts, pending, search, listed }: ShownValue, say: Say = inEnglish): string {
   const previewed = listed?.filter(({ saved }) => saved !== undefined).length ?? 0
   const { saved, updated, existing, failed } = counts
-  const numbers = { saved, updated, 'already saved': existing, listed: previewed, failed, pending }
-  const parts = Object.entries(numbers).flatMap(([label, count]) => (count > 0 ? [`${count} ${label}`] : []))
-  if (search)
-    parts.unshift(search.results.length > 0 ? `${search.results.length} search results` : 'The search found no results')
-  return parts.join(', ') || 'No articles in the range asked for'
+  const parts = [
+    search &&
+      (search.results.length > 0
+        ? say('{} search results', search.results.length)
+        : say('The search found no results')),
+    saved && say('{} saved', saved),
+    updated && say('{} updated', updated),
+    existing && say('{} already saved', existing),
+    previewed && say('{} listed', previewed),
+    failed && say('{} failed', failed),
+    pending && say('{} pending', pending),
+  ]
+  return parts.filter(Boolean).join(say(', ')) || say('No articles in the range asked for')
 }
 
-export function progressLine(event: Progress): string {
+export function progressLine(event: Exclude<Progress, { type: 'next' }>, say: Say = inEnglish): string {
   switch (event.type) {
     case 'article':
-      return `${event.status} ${event.file}`
+      return {
+        saved: say('saved {}', event.file),
+        updated: say('updated {}', event.file),
+        existing: say('existing {}', event.file),
+      }[event.status]
     case 'failure':
-      return `failed ${nameOf(event)}: ${event.message} [${event.code}]`
-    case 'list':
-      return `listed ${event.found}${event.total ? ` of ${event.total}` : ''}${event.title ? ` in ${event.title}` : ''}`
+      return say('failed {}: {} [{}]', nameOf(event), say(event.message), event.code)
+    case 'list': {
+      const found = event.total ? say('{} of {}', event.found, event.total) : event.found
+      return event.title ? say('listed {} in {}', found, event.title) : say('listed {}', found)
+    }
     case 'wait':
-      return `waiting ${event.seconds} s before the next request`
+      return say('waiting {} s before the next request', event.seconds)
   }
 }
 
 /** What a user should know about one saved file. */
-export function caveats(article: ShownArticle): string[] {
+export function caveats(article: ShownArticle, say: Say = inEnglish): string[] {
   const { paidPreview, temporaryLink, keptFile, imagesMissing, imageFailures, mediaMissing, mediaFailures } = article
-  const lack = (first: Failure | undefined): string => (first ? `not saved: ${first.message}` : 'pending')
+  const lack = (first: Failure | undefined): string =>
+    first ? say('not saved: {}', say(first.message)) : say('pending')
   return [
-    paidPreview && 'paid article, preview only',
-    temporaryLink && 'its link is temporary',
-    keptFile && `your copy is kept at ${keptFile}`,
-    imagesMissing && `${imagesMissing} image(s) ${lack(imageFailures?.[0])}`,
-    mediaMissing && `${mediaMissing} audio or video file(s) ${lack(mediaFailures?.[0])}`,
+    paidPreview && say('paid article, preview only'),
+    temporaryLink && say('its link is temporary'),
+    keptFile && say('your copy is kept at {}', keptFile),
+    imagesMissing && say('{} image(s) {}', imagesMissing, lack(imageFailures?.[0])),
+    mediaMissing && say('{} audio or video file(s) {}', mediaMissing, lack(mediaFailures?.[0])),
   ].filter(caveat => typeof caveat === 'string')
 }
 
-export function searchLines({ search }: ShownValue): string[] {
+export function searchLines({ search }: ShownValue, say: Say = inEnglish): string[] {
   return (search?.results ?? []).map(({ title, account, publishTime, verified, saved, snippet, url }, index) => {
-    const facts = [account, verified && 'verified', publishTime?.slice(0, 10), saved && 'saved']
+    const facts = [account, verified && say('verified'), publishTime?.slice(0, 10), saved && say('saved')]
       .filter(Boolean)
       .join(', ')
     return [`${index + 1}. ${title}${facts && ` (${facts})`}`, snippet, url].filter(Boolean).join('\n   ')
   })
 }
 
-export const listedLines = ({ listed = [] }: ShownValue): string[] =>
-  listed.map(item => `${nameOf(item)}${item.saved ? ' (saved)' : ''}`)
+export const listedLines = ({ listed = [] }: ShownValue, say: Say = inEnglish): string[] =>
+  listed.map(item => `${nameOf(item)}${item.saved ? ` (${say('saved')})` : ''}`)
 
 function onward({ next, waitSeconds, lists, pending }: ShownValue): string {
   if (next) return `To go on, ${waitSeconds ? `wait ${waitSeconds} s, then ` : ''}call again with next: "${next}".`

@@ -89,6 +89,6 @@ pub fn first_saved_day(page: &Record) -> Option<&str> {
 }
 
 /// From the output folder.
-fn linked_path(line: &str) -> Option<String> {
+pub fn linked_path(line: &str) -> Option<String> {
     from_destination(line.rsplit_once("](")?.1.split_once(')')?.0.trim_start_matches("../"))
 }

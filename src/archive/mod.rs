@@ -15,7 +15,7 @@ pub mod pictures;
 pub mod record;
 pub mod scan;
 pub mod sources;
-mod staging;
+pub mod staging;
 mod state;
 pub mod store;
 mod verdict;

@@ -69,6 +69,8 @@ pub struct Glance<'t> {
     pub title: String,
     pub account: Option<String>,
     pub publish_time: Option<String>,
+    pub album: Option<String>,
+    pub id: Option<String>,
     pub is_contents_page: bool,
     /// The lines of the front matter that are no bookkeeping.
     pub head: String,
@@ -88,6 +90,8 @@ impl<'t> Glance<'t> {
             title: values.remove("title").unwrap_or_default().into_owned(),
             account: values.remove("account").map(Cow::into_owned),
             publish_time: values.remove("publishTime").map(Cow::into_owned),
+            album: values.remove("album").map(Cow::into_owned),
+            id: values.remove("id").map(Cow::into_owned),
             head,
             body: without_image_list(content),
         })

@@ -9,13 +9,21 @@ use tempfile::NamedTempFile;
 const PREFIX: &str = ".tmp";
 const SUFFIX: &str = ".tmp";
 
+/// An empty file for a folder that is not ours to sweep, or that is written through other handles, which on Windows a lock forbids.
+pub fn unlocked(folder: &Path) -> io::Result<NamedTempFile> {
+    named(folder, ".part")
+}
+
+fn named(folder: &Path, suffix: &str) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    // Made by hand for ordinary permissions: tempfile's own are private.
+    tempfile::Builder::new().prefix(PREFIX).suffix(suffix).make_in(folder, |name| File::create_new(name))
+}
+
 /// The file stays locked while it is open, which tells [`sweep`] that its writer lives.
 pub fn stage(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder)?;
     let create = || {
-        // Made by hand for ordinary permissions: tempfile's own are private.
-        let file =
-            tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |name| File::create_new(name))?;
+        let file = named(folder, SUFFIX)?;
         let _ = file.as_file().lock();
         io::Result::Ok(file)
     };

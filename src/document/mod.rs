@@ -4,8 +4,10 @@ pub mod focus;
 pub mod html;
 pub mod markdown;
 pub mod plain;
+pub mod tex;
 pub mod typed_lists;
 mod wrap;
+pub mod xhtml;
 
 use std::borrow::Cow;
 use std::sync::Arc;

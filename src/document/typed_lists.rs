@@ -51,6 +51,12 @@ fn start_of(item: &[Block]) -> Option<String> {
 
 /// What a list is if each of its items starts with a marker of one kind. The items are then taken.
 pub fn by_typed_markers(items: &mut Vec<Vec<Block>>) -> Option<Vec<Block>> {
+    // Most lists are settled without compiling the pattern, which a short run would feel.
+    let start = start_of(items.first()?)?;
+    if !crate::text::prefix(&start, 4).contains(|c| ".)．、）•·●○◦▪■".contains(c) || ('①'..='⑳').contains(&c))
+    {
+        return None;
+    }
     // The words must go on after it, and `1.5` is no marker.
     let typed = regex!(
         r"^(?:(?<bullet>[•·●○◦▪■] ?)|(?<number>[0-9]{1,3})(?:[.)．、] |[、)]|(?<dot>[.．]))|[（(][0-9]{1,2}[）)]|[①-⑳]|[a-zA-Z][.)] |[一二三四五六七八九十]、)"

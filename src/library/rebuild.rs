@@ -171,17 +171,19 @@ fn advice(articles: &[RebuiltArticle]) -> Option<String> {
     let sentences = [
         (
             kept(Kept::NoSource),
-            "with no kept source cannot be converted again: refresh fetches the source, and update --refresh does so for the whole folder.",
+            "{} file(s) with no kept source cannot be converted again: refresh fetches the source, and update --refresh does so for the whole folder.",
         ),
-        (kept(Kept::Edited), "that you have edited stay as you wrote them."),
-        (kept(Kept::Protected), "that are read-only, links, or of a later release are left alone."),
+        (kept(Kept::Edited), "{} file(s) that you have edited stay as you wrote them."),
+        (kept(Kept::Protected), "{} file(s) that are read-only, links, or of a later release are left alone."),
         (
             articles.iter().filter(|article| article.left_in_place.is_some()).count(),
-            "that you have moved, renamed or linked to files of your own stay where they are; name one to move it.",
+            "{} file(s) that you have moved, renamed or linked to files of your own stay where they are; name one to move it.",
         ),
     ];
-    let sentences =
-        sentences.iter().filter(|(count, _)| *count > 0).map(|(count, rest)| format!("{count} file(s) {rest}"));
+    let sentences = sentences
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, sentence)| sentence.replace("{}", &count.to_string()));
     crate::text::non_empty(sentences.collect::<Vec<_>>().join(" "))
 }
 

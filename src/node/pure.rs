@@ -104,3 +104,9 @@ pub fn find_links<'env>(env: &'env Env, file: &[u8]) -> napi::Result<Object<'env
     let file = within_limit(file).map(<[u8]>::to_vec);
     answer(env, move || Reply::of(file.map(|file| paste::find_links(&crate::text::decode(&file, None).0))))
 }
+
+/// The language of the system's own interface, such as `zh-CN`.
+#[napi(catch_unwind)]
+pub fn system_language() -> Option<String> {
+    sys_locale::get_locale()
+}

@@ -78,6 +78,7 @@ enum Command {
     Find,
     Update,
     Rebuild,
+    Export,
 }
 
 #[napi]
@@ -129,6 +130,7 @@ impl Scraper {
                 Command::Find => Reply::of(scraper.find(call).await),
                 Command::Update => Reply::of(scraper.update(call).await),
                 Command::Rebuild => Reply::of(scraper.rebuild(call).await),
+                Command::Export => Reply::of(scraper.export(call).await),
             };
             if let Some(callback) = flush.as_ref() {
                 let _ = callback.call_async_catch(String::new()).await;

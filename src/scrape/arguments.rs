@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Format;
 use crate::failure::{Failure, Result};
-use crate::library::find::few_words;
+use crate::library::selection::few_words;
 use crate::options;
 use crate::options::Rule::{Checked, NotForModels};
 use crate::text::{comparable, fingerprint, non_empty};

@@ -212,6 +212,12 @@ pub enum Progress<'a> {
         status: Status,
         file: &'a str,
     },
+    /// An article is about to be fetched or read. `total` may shrink or grow as lists are read.
+    Next {
+        number: usize,
+        total: usize,
+        title: Option<&'a str>,
+    },
     Failure(&'a FailureReport),
     List {
         title: Option<&'a str>,

@@ -21,7 +21,7 @@ use crate::failure::{Code, Failure};
 use crate::fetch::{self, Failed, Miss, Session};
 use crate::text::{fingerprint, non_empty};
 use crate::wechat::link::{Kind, Link};
-use crate::wechat::list::ListPage;
+use crate::wechat::list::{Item, ListPage};
 use crate::wechat::page::Page;
 use crate::wechat::post::Post;
 use crate::wechat::{AlbumRef, dates, notice, sogou};
@@ -59,7 +59,16 @@ pub struct Plan {
     pub stop: Option<Stop>,
 }
 
+/// Articles, for showing progress: those that have had their turn, and those still ahead.
+#[derive(Default, Clone, Copy)]
+struct Count {
+    begun: usize,
+    named: usize,
+    listed: usize,
+}
+
 pub struct Planner<'a> {
+    count: Count,
     errand: &'a Errand<'a>,
     session: &'a Session<'a>,
     jobs: Sender<Job>,
@@ -91,6 +100,7 @@ impl<'a> Planner<'a> {
             deferred,
             specimens,
             plan,
+            count: Count::default(),
         }
     }
 
@@ -98,10 +108,14 @@ impl<'a> Planner<'a> {
         for (echo, failure) in rejected {
             self.fail_once(&Subject::named(format!("text-{}", fingerprint(&echo)), echo), failure);
         }
+        self.count.named = self.errand.arguments.pages.len() + links.len();
         for named in &self.errand.arguments.pages {
+            self.count.named -= 1;
             match fetch::files::pages_at(named).await {
                 Ok(paths) => {
+                    self.count.named += paths.len();
                     for path in paths {
+                        self.count.named -= 1;
                         self.saved_page(&path).await;
                     }
                 }
@@ -112,6 +126,7 @@ impl<'a> Planner<'a> {
         }
         let is_alone = links.len() == 1;
         for link in links {
+            self.count.named -= 1;
             self.named(link, is_alone).await;
         }
         if let Some(query) = &self.errand.arguments.query {
@@ -125,6 +140,11 @@ impl<'a> Planner<'a> {
     fn stop(&self) -> Option<Stop> {
         let by_saver = self.jobs.is_closed().then_some(Stop::Unwritable);
         by_saver.or_else(|| self.session.halt().map(Stop::Halted)).or((self.room == 0).then_some(Stop::Ceiling))
+    }
+
+    fn announce(&self, title: Option<&str>) {
+        let Count { begun, named, listed } = self.count;
+        (self.errand.listener)(Progress::Next { number: begun, total: begun + named + listed, title });
     }
 
     fn fail_once(&self, subject: &Subject, failure: Failure) {
@@ -172,9 +192,14 @@ impl<'a> Planner<'a> {
         let is_album = Link::new(walker.listing.url.clone()).is_ok_and(|link| link.kind == Kind::Album);
         let remember =
             |walker: &Walker| _ = errand.account().ledger.listings.insert(key.to_owned(), walker.listing.clone());
+        let is_wanted = |item: &Item| {
+            errand.selection.admits(&item.title, item.time) && followed.is_none_or(|list| list.wants(item))
+        };
         loop {
+            self.count.listed = walker.items_ahead().iter().filter(|item| is_wanted(item)).count() + walker.unread();
             while let Some((item, is_news)) = walker.next_item() {
-                if errand.selection.admits(&item.title, item.time) && followed.is_none_or(|list| list.wants(&item)) {
+                if is_wanted(&item) {
+                    self.count.listed -= 1;
                     let mut wanted = Wanted::found(item.link(), Origin::Listed, item.title, item.time);
                     let title = walker.listing.title.clone().filter(|_| is_album);
                     wanted.subject.album =
@@ -208,6 +233,7 @@ impl<'a> Planner<'a> {
                 errand.store_ledger().await;
             }
         }
+        self.count.listed = 0;
         errand.account().pending += walker.unread();
         if let Some(failure) = walker.shortfall() {
             self.fail_once(&Subject::named(key.to_owned(), walker.listing.url.to_string()), failure);
@@ -238,6 +264,7 @@ impl<'a> Planner<'a> {
             let saved = if errand.arguments.preview { Some(self.is_saved(&wanted).await) } else { None };
             results.extend((place >= searching.reported).then(|| sogou::SearchResult { saved, ..result.clone() }));
             if place < errand.settings.search_scrape_top && !errand.arguments.preview {
+                self.count.listed = errand.settings.search_scrape_top.min(searching.results.len()) - place - 1;
                 self.consider(wanted, false).await;
             }
         }
@@ -265,6 +292,7 @@ impl<'a> Planner<'a> {
         if !self.seen.insert(key.clone()) || is_reported {
             return None;
         }
+        self.count.begun += 1;
         if errand.limit.reached().is_some() {
             return self.leave_pending(&wanted);
         }
@@ -324,6 +352,7 @@ impl<'a> Planner<'a> {
     }
 
     async fn fetch(&mut self, wanted: Wanted) -> Option<Walker> {
+        self.announce(wanted.subject.title.as_deref());
         let fetched = match fetch::pages::at(self.session, &wanted.link, self.is_read_as_list(&wanted)).await {
             Ok(fetched) => Arc::unwrap_or_clone(fetched),
             Err(Miss::Halted(_)) => return self.leave_pending(&wanted),
@@ -339,6 +368,7 @@ impl<'a> Planner<'a> {
         };
         match fetched.page {
             Page::List(page) if wanted.subject.origin == Origin::Named => {
+                self.count.begun -= 1;
                 // A feed is followed at the address that the user gave, wherever that leads today.
                 let url = if page.is_feed { wanted.link.url } else { fetched.link.url };
                 return Some(Walker::after(url, page, self.errand.settings.max_list_pages));
@@ -381,6 +411,8 @@ impl<'a> Planner<'a> {
         if errand.limit.reached().is_some() {
             return errand.account().pending += 1;
         }
+        self.count.begun += 1;
+        self.announce(path.rsplit(['/', '\\']).next());
         let is_reported = matches!(errand.mark(&subject.key), Some(Mark::Saved | Mark::Closed));
         match fetch::files::page(path, errand.arguments.list).await {
             Ok(Page::List(page)) => {

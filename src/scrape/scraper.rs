@@ -24,7 +24,7 @@ use crate::archive::{Archive, State};
 use crate::budget::Room;
 use crate::failure::{Code, Failure, Result};
 use crate::fetch::{Fetcher, Limit, Terms};
-use crate::library::{Shelf, find, rebuild};
+use crate::library::{Shelf, export, find, rebuild};
 use crate::net::{Client, Environment, Network};
 use crate::options::{self, Door, Given};
 use crate::wechat::article::Recipe;
@@ -33,6 +33,8 @@ use crate::wechat::article::Recipe;
 const SAVE_QUEUE: usize = 16;
 /// Articles that may wait, on disk, for their images.
 const IMAGE_QUEUE: usize = 256;
+/// Of an export's notes, these few are enough for a model to pass on.
+const MODEL_NOTES: usize = 3;
 
 /// Lives as long as a plugin row or a command.
 pub struct Scraper {
@@ -90,9 +92,26 @@ impl Scraper {
         crate::off_thread(move || Ok(fit::for_model(outcome, folder, max_bytes, is_brief))).await
     }
 
-    pub async fn find(&self, Call { arguments, store, cancel, .. }: Call<'_>) -> Result<find::Found> {
+    pub async fn find(&self, call: Call<'_>) -> Result<find::Found> {
         let max_bytes = self.door.serves_model().then_some(self.settings.limits.max_result_bytes);
-        find::find(&*store, &self.shelf, &options::read(&arguments)?, max_bytes, &cancel).await
+        let find::ToolArguments { find, export, overwrite } = options::read(&call.arguments)?;
+        let Some(to) = export else {
+            return find::find(&*call.store, &self.shelf, &find, max_bytes, &call.cancel).await;
+        };
+        let arguments =
+            export::Arguments { to, criteria: find.criteria, files: Vec::from_iter(find.file), title: None, overwrite };
+        let mut exported = self.exporter(&call).run(&arguments).await?;
+        exported.notes.truncate(MODEL_NOTES);
+        Ok(find::Found { total: exported.total, exported: Some(exported), ..find::Found::default() })
+    }
+
+    pub async fn export(&self, call: Call<'_>) -> Result<export::Exported> {
+        self.exporter(&call).run(&options::read(&call.arguments)?).await
+    }
+
+    fn exporter<'a>(&'a self, Call { store, cancel, .. }: &'a Call<'_>) -> export::Export<'a> {
+        let (store, browser, is_confined) = (Arc::clone(store), &self.settings.browser, self.door.serves_model());
+        export::Export { store, shelf: &self.shelf, browser, is_confined, cancel }
     }
 
     pub async fn rebuild(&self, Call { arguments, store, cancel, .. }: Call<'_>) -> Result<rebuild::Rebuilt> {

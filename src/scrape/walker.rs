@@ -118,6 +118,11 @@ impl Walker {
         Some((item, self.handed_out > self.known_before))
     }
 
+    /// The items of the pages read so far that are still to be handed out.
+    pub fn items_ahead(&self) -> &[Item] {
+        self.listing.items.get(self.handed_out..).unwrap_or_default()
+    }
+
     pub fn may_read_on(&self) -> bool {
         self.listing.next.is_some() && (self.page_limit == 0 || self.pages_read < self.page_limit)
     }

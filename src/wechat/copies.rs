@@ -1,7 +1,7 @@
 //! The pictures that a saved page brings with it: embedded in it, packed with it, or in files beside it.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use url::Url;
 
@@ -122,7 +122,10 @@ pub fn gather(
 
 /// The markup without the bytes of the pictures that were found in it, which are stored as files.
 pub fn without_bytes<'t>(markup: &'t str, places: &Places) -> Cow<'t, str> {
-    let sources: std::collections::HashSet<&str> = places.0.values().map(String::as_str).collect();
+    let sources: HashSet<&str> = places.0.values().map(String::as_str).collect();
+    if sources.is_empty() {
+        return markup.into();
+    }
     regex!(r"data:[a-z]+/[a-zA-Z0-9.+-]+;base64,[A-Za-z0-9+/=]+").replace_all(markup, |found: &regex::Captures<'_>| {
         if sources.contains(&found[0]) { stand_in(&found[0]) } else { found[0].to_owned() }
     })

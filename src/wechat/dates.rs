@@ -32,6 +32,11 @@ pub fn of_feed(text: &str) -> Option<i64> {
     seconds(text).or_else(by_mail_format).or_else(|| printed(text))
 }
 
+/// A file's `publishTime`, as we wrote it or as the user has retyped it.
+pub fn of_field(text: &str) -> Option<i64> {
+    seconds(text).or_else(|| printed(text))
+}
+
 /// A time as pages print it, such as `2024-12-18 18:08` or `2024年12月18日 18:08`, in Unix seconds.
 pub fn printed(text: &str) -> Option<i64> {
     let numbers: Vec<i16> =

@@ -59,8 +59,8 @@ fn is_in_script(page: &[u8], at: usize) -> bool {
 /// The templates escape a `meta` tag's text for HTML, some then for a script, and then for HTML again.
 fn plain_content(content: &str) -> String {
     // Any other backslash is the author's.
-    let text = crate::regex!(r"\\x(?:0[ad]|2[267]|3[ce]|5c)")
-        .replace_all(content, |escape: &regex::Captures<'_>| unescape(&escape[0]).into_owned());
+    let escapes = ["\\x0a", "\\x0d", "\\x22", "\\x26", "\\x27", "\\x3c", "\\x3e", "\\x5c"];
+    let text = escapes.iter().fold(content.to_owned(), |text, escape| text.replace(escape, &unescape(escape)));
     htmlize::unescape_attribute(text).into_owned()
 }
 
@@ -141,8 +141,10 @@ impl<'a> Source<'a> {
 
     /// The link that a browser or SingleFile notes in a comment at the top of what it saves.
     pub fn saved_from(&self) -> Option<&str> {
-        let noted = crate::regex!(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)");
-        Some(noted.captures(crate::text::prefix(self.text(), 2000))?.get(1)?.as_str())
+        let top = crate::text::prefix(self.text(), 2000);
+        let (_, comment) =
+            top.split_once("<!-- saved from url=").or_else(|| top.split_once("Page saved with SingleFile"))?;
+        comment[comment.find("http")?..].split_whitespace().next()
     }
 
     /// The page from the start tag of the element with this id on.

@@ -64,7 +64,7 @@ export function library(t, settings = {}) {
 }
 
 export function start(args, { cwd = scratch(), input, env, bin = BIN } = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...process.env, ...env } })
+  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...process.env, LC_ALL: 'C.UTF-8', ...env } })
   child.stdin.end(input)
   const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
   return {

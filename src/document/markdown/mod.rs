@@ -2,10 +2,12 @@
 
 mod escape;
 mod inline;
+mod read;
 
 use escape::Hazards;
 pub use escape::destination;
 use inline::Place;
+pub use read::read;
 
 use super::{Block, Inline, Marks, wrap};
 

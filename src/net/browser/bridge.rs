@@ -35,12 +35,17 @@ pub fn commands_into(mut pipe: PipeWriter) -> std::io::Result<Commands> {
     Ok(commands)
 }
 
+pub fn replies_from(pipe: PipeReader) -> std::io::Result<tokio::sync::mpsc::Receiver<Vec<u8>>> {
+    let (heard, hearing) = tokio::sync::mpsc::channel(64);
+    let listen =
+        move || BufReader::new(pipe).split(0).map_while(Result::ok).try_for_each(|reply| heard.blocking_send(reply));
+    std::thread::Builder::new().spawn(listen)?;
+    Ok(hearing)
+}
+
 /// The door's address, and the task that serves it until either side closes.
 pub async fn open(commands: Commands, replies: PipeReader) -> std::io::Result<(String, AbortOnDropHandle<()>)> {
-    let (heard, mut hearing) = tokio::sync::mpsc::channel(64);
-    let listen =
-        move || BufReader::new(replies).split(0).map_while(Result::ok).try_for_each(|reply| heard.blocking_send(reply));
-    std::thread::Builder::new().spawn(listen)?;
+    let mut hearing = replies_from(replies)?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let path = format!("/{:032x}", rand::random::<u128>());
     let address = format!("ws://{}{path}", listener.local_addr()?);

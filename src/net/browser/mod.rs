@@ -1,8 +1,9 @@
-//! The fallback: an installed Chrome, Edge or Chromium, for WeChat's pages only.
+//! The fallback: an installed Chrome, Edge or Chromium, for WeChat's pages and for printing.
 //! It shows the same identity as plain requests, and does not hide that it is automated.
 
 mod bridge;
 mod find;
+mod print;
 mod process;
 mod render;
 
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+pub use print::print;
 use process::Running;
 pub use process::kill_all;
 use url::Url;

@@ -145,7 +145,7 @@ impl Drop for Process {
 }
 
 /// Ends the process when dropped, off the thread that drops it.
-struct Owned(Arc<Mutex<Option<Process>>>);
+pub struct Owned(Arc<Mutex<Option<Process>>>);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -153,6 +153,16 @@ impl Drop for Owned {
         // The lock is held while the process ends, so that `kill_all` waits for it.
         let _ = std::thread::Builder::new().spawn(move || drop(lock(&process).take()));
     }
+}
+
+/// The process, and the two pipes to it.
+pub fn start(executable: &Path, arguments: &[String]) -> std::io::Result<(Owned, Commands, PipeReader)> {
+    let (process, replies) = Process::spawn(executable, arguments)?;
+    let commands = process.commands.clone();
+    let process = Owned(Arc::new(Mutex::new(Some(process))));
+    lock(&LIVE).retain(|earlier| earlier.strong_count() > 0);
+    lock(&LIVE).push(Arc::downgrade(&process.0));
+    Ok((process, commands, replies))
 }
 
 pub struct Running {
@@ -164,11 +174,7 @@ pub struct Running {
 
 impl Running {
     pub async fn launch(executable: &Path, user_agent: &str, proxy: Option<&Url>) -> Result<Self> {
-        let (process, replies) = Process::spawn(executable, &arguments(user_agent, proxy)).map_err(failed)?;
-        let commands = process.commands.clone();
-        let process = Owned(Arc::new(Mutex::new(Some(process))));
-        lock(&LIVE).retain(|earlier| earlier.strong_count() > 0);
-        lock(&LIVE).push(Arc::downgrade(&process.0));
+        let (process, commands, replies) = start(executable, &arguments(user_agent, proxy)).map_err(failed)?;
         let (address, bridge) = bridge::open(commands, replies).await.map_err(failed)?;
         let config = HandlerConfig { ignore_https_errors: false, request_intercept: true, ..HandlerConfig::default() };
         let (browser, mut handler) =

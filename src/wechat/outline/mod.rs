@@ -20,6 +20,7 @@ const SURELY_NOT: f32 = 0.1;
 const SURELY: f32 = 0.85;
 /// A shorter article shows no habits, so its tags and large bold lines are believed, and its plain lines are left alone.
 const SHORT_CHARS: usize = 400;
+const LONE_TITLE_CHARS: usize = 12;
 const MAX_LEVELS: usize = 4;
 
 pub fn recover(blocks: Vec<Block>) -> Vec<Block> {
@@ -66,6 +67,8 @@ pub fn judge(survey: &Survey<'_>, rate: impl Fn(&[f32]) -> f32) -> Vec<bool> {
     for (line, rating) in survey.candidates.iter().zip(&ratings).filter(|(_, rating)| **rating > SURELY_NOT) {
         sums[line.kind] = (sums[line.kind].0 + rating, sums[line.kind].1 + 1.0);
     }
+    let mut kind_sizes = vec![0; survey.kinds.len()];
+    survey.candidates.iter().for_each(|line| kind_sizes[line.kind] += 1);
     let verdict = |(line, &own): (&Candidate<'_>, &f32)| {
         let (sum, count) = sums[line.kind];
         // The author has tagged it, which counts for more than the model's doubts.
@@ -81,7 +84,14 @@ pub fn judge(survey: &Survey<'_>, rate: impl Fn(&[f32]) -> f32) -> Vec<bool> {
         if survey.chars() < SHORT_CHARS && (is_declared || !line.look.stands_out()) {
             return is_declared && !line.is_sentence() && (line.look.tag > 0 || !survey.is_last(line));
         }
-        own > SURELY || (own > SURELY_NOT && if line.look.is_set_apart() { sum / count } else { own } >= least)
+        // A tag that is used once shows no habit either.
+        let is_lone_title = line.look.tag > 0
+            && kind_sizes[line.kind] == 1
+            && line.is_only_words()
+            && line.text.chars().count() <= LONE_TITLE_CHARS;
+        (is_lone_title && !survey.is_last(line))
+            || own > SURELY
+            || (own > SURELY_NOT && if line.look.is_set_apart() { sum / count } else { own } >= least)
     };
     survey.candidates.iter().zip(&ratings).map(verdict).collect()
 }
