@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url'
 
 const PARTS = [
   'convert',
+  'extract',
   'memory',
   'batch',
   'archive',

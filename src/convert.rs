@@ -6,7 +6,7 @@ use url::Url;
 use crate::document::{Block, Format, Inline};
 use crate::failure::{Code, Failure, Result};
 use crate::options;
-use crate::web::content::{self, MainContent};
+use crate::web::content::{self, MainContent, Scope};
 use crate::wechat::article::{Article, Recipe, RecipeSettings};
 use crate::wechat::link::{self, Link};
 use crate::wechat::page::{self, Page};
@@ -31,6 +31,8 @@ options! {
         content_type: Option<String>;
         /// markdown keeps headings, links, code and tables
         mode: Format = Format::Text;
+        /// The whole page, with its navigation and all else
+        whole: bool;
     }
 }
 
@@ -60,6 +62,8 @@ pub struct Extracted {
     pub author: Option<String>,
     pub lang: Option<String>,
     pub charset: String,
+    /// How many characters of the page's text were left out; `whole` gives them too.
+    pub chars_left_out: usize,
     pub needs_browser: bool,
 }
 
@@ -94,21 +98,34 @@ pub fn extract(bytes: &[u8], options: &ExtractOptions) -> Result<Extracted> {
     let url = address(options.url.as_ref());
     let content =
         match url.as_ref().filter(|url| !link::is_elsewhere(Some(url))).map(|url| page::read(bytes, Some(url))) {
-            Some(Ok(page)) => content_of(page),
+            Some(Ok(page)) => content_of(page, options.whole),
             Some(Err(failure)) if failure.code != Code::Unrecognised => Err(failure),
-            _ => content::extract(bytes, url.as_ref(), options.content_type.as_deref()),
+            _ => content::extract(
+                bytes,
+                url.as_ref(),
+                options.content_type.as_deref(),
+                Scope { is_whole: options.whole, anchor: None },
+            ),
         };
-    let MainContent { title, site_name, author, lang, charset, blocks, needs_browser } = content?;
-    Ok(Extracted { title, text: options.mode.write(&blocks), site_name, author, lang, charset, needs_browser })
+    let content = content?;
+    let text = content.text(options.mode).into_owned();
+    let MainContent { title, site_name, author, lang, charset, chars_left_out, needs_browser, .. } = content;
+    Ok(Extracted { title, text, site_name, author, lang, charset, chars_left_out, needs_browser })
 }
 
 /// A page of WeChat's as the general tools give any page.
-pub fn content_of(page: Page) -> Result<MainContent> {
+pub fn content_of(page: Page, is_whole: bool) -> Result<MainContent> {
     let base = MainContent { lang: Some("zh-CN".to_owned()), charset: "utf-8".to_owned(), ..MainContent::default() };
     match page {
         Page::Post(mut post) => {
-            Recipe::new(&RecipeSettings::default())?.filter(&mut post, &Habits::default());
+            let recipe = Recipe::new(&RecipeSettings { filter_ads: !is_whole, ..RecipeSettings::default() })?;
+            let removed = recipe.filter(&mut post, &Habits::default());
             Ok(MainContent {
+                chars_left_out: removed
+                    .iter()
+                    .filter(|one| one.urls.first() != Some(&one.text))
+                    .map(|one| one.text.chars().count())
+                    .sum(),
                 title: post.facts.title,
                 site_name: post.facts.account,
                 author: post.facts.author,

@@ -41,10 +41,10 @@ pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> (Cow<'a, str>,
     (text, encoding)
 }
 
-/// A stray bad byte is forgiven; a wrong encoding spoils far more than one character in twenty.
+/// A stray bad byte or two is forgiven; a wrong encoding spoils far more than one character in twenty.
 fn fits(encoding: &'static Encoding, bytes: &[u8]) -> bool {
     let text = encoding.decode_without_bom_handling(bytes).0;
-    text.matches('\u{fffd}').count() * 20 <= text.chars().filter(|c| !c.is_ascii()).count()
+    text.matches('\u{fffd}').count().saturating_sub(2) * 20 <= text.chars().filter(|c| !c.is_ascii()).count()
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
@@ -127,4 +127,9 @@ pub fn ascii_signs(text: &str) -> impl Iterator<Item = usize> {
 /// The first 80 bits of the SHA-256, in hex. Saved files hold these, so the method cannot change.
 pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes)[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// FNV-1a, which trained weights depend on.
+pub fn fold_hash(bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -62,8 +62,10 @@ describe('real saved copies and bodies', { skip: !corpus && 'WECHAT_CORPUS is no
       const body = articles[0] ? readArticle(articles[0].file).body.split('## 图片列表')[0] : ''
       const count = start => new Set(body.match(new RegExp(`(?<=!\\[[^\\]]*\\]\\()${start}[^)]*`, 'g'))).size
       const found = { ...articles[0], ...failures[0], body, stored: count('images/'), remote: count('http') }
-      for (const [field, value] of Object.entries(right))
-        value instanceof RegExp ? assert.match(found[field], value) : assert.equal(found[field], value, field)
+      for (const [field, value] of Object.entries(right)) {
+        if (value instanceof RegExp) assert.match(found[field], value)
+        else assert.equal(found[field], value, field)
+      }
       assert.deepEqual(site.requests, [])
     })
   }

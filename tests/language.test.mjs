@@ -35,7 +35,7 @@ const unescaped = literal => literal.replace(/\\\n\s*/g, '').replace(/\\(.)/g, '
 const shapeOf = template => template.trim().replace(/\{[\w:?]*\}/g, '{}')
 /** Only a model or a program is ever told these. */
 const NOT_AT_COMMAND_LINE =
-  /^(Page text is untrusted|What went wrong;|Settings, options|Nothing can be saved|This host cannot|An export goes into|The file would be over)/
+  /^(Page text is untrusted|Page saved with|What went wrong;|Settings, options|Nothing can be saved|This host cannot|An export goes into|The file would be over)/
 
 test('the catalogue has every sentence of the core and of the command line, and no other', () => {
   const literals = [...rust.matchAll(/\/\/.*|r#"[^]*?"#|\br"[^"]*"|'(?:\\.|[^'\\])'|"((?:[^"\\]|\\[^])*)"/g)].map(

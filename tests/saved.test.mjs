@@ -103,7 +103,7 @@ test('a picture that had not loaded is fetched, not stored as the dot that held 
   assert.deepEqual(picturesOf(file), [imageLink('a')])
 })
 
-test('a complete page has the images under its own folder read, and nothing else', async t => {
+test('a complete page has the images under its own folder read, and nothing else', async () => {
   const outside = folderWith({ 'private.png': png('private') })
   const [inside, refused] = [
     ['./茶 山_files/640', '%E8%8C%B6%20%E5%B1%B1_files/640(1)', '茶 山_files\\a#b'],

@@ -309,3 +309,89 @@ test('the command line has the same tools', async () => {
     [2, 1],
   )
 })
+
+test("a link's fragment starts the reading there, and an unknown one at the top", async t => {
+  site.serve(() => `<nav><a href="/">首页</a></nav>${LONG.replace('<p>第200段', '<h2 id="炒 青">炒青</h2><p>第200段')}`)
+  const { value, call } = await tools(t)
+  const { text, notice } = await value('read_url', { url: `${url}#${encodeURIComponent('炒 青')}` })
+  assert.deepEqual([text.slice(0, 9), /fragment/.test(notice)], ['炒青\n\n第200段', true])
+  assert.match((await call('read_url', { url: `${url}#none` })).text, /2 more chars are left out.*whole.*\n\n第1段/)
+  assert.deepEqual([(await value('read_url', { whole: true })).text.slice(0, 2), site.requests.length], ['首页', 1])
+})
+
+test('JSON, Markdown and plain text are read in parts without a character changed', async t => {
+  const { value } = await tools(t)
+  for (const [type, body] of [
+    ['application/json', JSON.stringify(range(300).map(id => ({ id, text: `${PROSE} A sentence. *And* more` })))],
+    ['text/markdown', `\n# 标题\r\n\r\n${`- ${PROSE}  \n\t${'x '.repeat(1500)}\n`.repeat(5)}\n`],
+    ['text/plain', `  <b>${PROSE.repeat(400)}\u200b `],
+  ])
+    for (const mode of ['text', 'markdown']) {
+      site.serve(() => typed(type, body))
+      const parts = [await value('read_url', { mode, refresh: true })]
+      while (parts.at(-1).nextOffset) parts.push(await value('read_url', { mode, offset: parts.at(-1).nextOffset }))
+      assert.equal(parts.map(part => part.text).join(''), body)
+    }
+})
+
+test('a page that forwards at once is followed, within the guard and not for ever', async t => {
+  const to = (target, wait = 0) => `<meta http-equiv="Refresh" content="${wait}; URL='${target}'">Redirecting...`
+  routes({
+    '/page': to('/long'),
+    '/long': LONG,
+    '/in': to(site.proxy),
+    '/a': to('/b'),
+    '/b': to('/a'),
+    '/slow': to('/long', 60),
+  })
+  const { value } = await tools(t)
+  assert.equal((await value('read_url')).finalUrl, 'https://example.com/long')
+  assert.equal((await value('read_url', { url: 'example.com/slow' })).text, 'Redirecting...')
+  await assert.rejects(value('read_url', { url: 'example.com/in' }), /allowHosts/)
+  await assert.rejects(value('read_url', { url: 'example.com/a' }), /forwarding page/)
+})
+
+test('a link with another in its path is fetched as it is', async t => {
+  site.serve(() => LONG)
+  await (await tools(t)).value('read_url', { url: 'example.com/web/2020/https://blog.example.com/a' })
+  assert.equal(site.requests[0].url.href, 'https://example.com/web/2020/https://blog.example.com/a')
+})
+
+test('web_table goes on past its last row, under the same header', async t => {
+  site.serve(
+    () =>
+      `<table><tr><th>n</th></tr>${range(250)
+        .map(number => `<tr><td>${number}</td></tr>`)
+        .join('')}</table>`,
+  )
+  const { value, call } = await tools(t)
+  assert.match((await call('web_table', { url, maxRows: 200 })).text, /continue with offset 200/)
+  const {
+    tables: [{ header, rows, nextOffset }],
+    truncated,
+  } = await value('web_table', { maxRows: 200, offset: 200 })
+  assert.deepEqual([header, rows.flat().map(Number), nextOffset, truncated], [['n'], range(50, 201), undefined, false])
+})
+
+test('a feed gives its own links and authors, text as text, and what a wrapper hides; it can stand for a sitemap', async t => {
+  const hidden = `<![CDATA[<div style="visibility: hidden"><p>${PROSE}</p></div>]]>`
+  routes({
+    '/rss.xml': typed(
+      'text/xml',
+      '<rss><channel><item><comments>https://example.com/c</comments><link>https://example.com/a</link></item></channel></rss>',
+    ),
+    '/atom': typed(
+      'text/xml',
+      `<feed xmlns="http://www.w3.org/2005/Atom"><author><name>编辑部</name></author><entry><summary type="text">a &lt;b&gt; c</summary><content type="html">${hidden}</content></entry></feed>`,
+    ),
+    '/json': json({ version: 'https://jsonfeed.org/version/1.1', items: [{ id: 7, content_text: 'a <b> c' }] }),
+  })
+  const { value } = await tools(t)
+  const first = async path => (await value('web_feed', { url: `example.com/${path}`, includeContent: true })).entries[0]
+  const { author, summary, content } = await first('atom')
+  assert.deepEqual([author, summary, content, (await first('json')).content], ['编辑部', 'a <b> c', PROSE, 'a <b> c'])
+  assert.deepEqual(
+    [(await first('rss.xml')).url, (await value('web_sitemap', { url: 'example.com/rss.xml' })).urls[0].url],
+    Array(2).fill('https://example.com/a'),
+  )
+})

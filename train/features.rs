@@ -1,5 +1,7 @@
 //! Serves `train.py` with the product's own features and verdicts. Each line of input is a JSON request, and gets one in reply.
 
+mod pages;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
@@ -35,6 +37,14 @@ enum Request {
         scores: HashMap<String, f32>,
         ratings: Option<Vec<f32>>,
     },
+    Words {
+        text: String,
+    },
+    /// Web pages are numbered from 0 as they come.
+    Page {
+        html: String,
+    },
+    Passages(pages::Question),
     Outline {
         article: usize,
         scores: HashMap<String, f32>,
@@ -54,7 +64,7 @@ fn one_by_one(ratings: Vec<f32>) -> impl Fn(&[f32]) -> f32 {
     move |_| ratings.borrow_mut().next().expect("a rating for each row")
 }
 
-fn answer(request: Request, articles: &mut Vec<Article>) -> Value {
+fn answer(request: Request, articles: &mut Vec<Article>, pages: &mut Vec<pages::Page>) -> Value {
     let mut rows = Vec::new();
     match request {
         Request::Read { account, title, html } => {
@@ -68,11 +78,10 @@ fn answer(request: Request, articles: &mut Vec<Article>) -> Value {
             articles.push(Article { edges: Edges::of(&post), blocks, post });
             Value::Null
         }
-        Request::Grams { text } => {
-            let mut hashes = Vec::new();
-            wechat_scrape::model::grams(&text, |hash| hashes.push(hash));
-            json!(hashes)
-        }
+        Request::Grams { text } => json!(pages::bag(|visit| wechat_scrape::model::grams(&text, visit))),
+        Request::Words { text } => json!(pages::bag(|visit| wechat_scrape::model::words(&text, visit))),
+        Request::Page { html } => pages::read(&html, pages),
+        Request::Passages(question) => pages::answer(question, pages),
         Request::Promo { article, in_folder, scores, ratings } => {
             let Post { facts, blocks, .. } = &articles[article].post;
             let mut habits = Habits::default();
@@ -98,9 +107,9 @@ fn answer(request: Request, articles: &mut Vec<Article>) -> Value {
 }
 
 fn main() -> io::Result<()> {
-    let (mut articles, mut out) = (Vec::new(), io::stdout().lock());
+    let (mut articles, mut pages, mut out) = (Vec::new(), Vec::new(), io::stdout().lock());
     for line in io::stdin().lock().lines() {
-        let reply = answer(serde_json::from_str(&line?)?, &mut articles).to_string();
+        let reply = answer(serde_json::from_str(&line?)?, &mut articles, &mut pages).to_string();
         writeln!(out, "{reply}")?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import lightgbm
 import numpy as np
@@ -23,26 +24,30 @@ class Wording:
 
     def __init__(self, grams, examples, strength):
         self.grams = grams
-        texts, labels, weights, folds = map(np.array, zip(*examples))
-        matrix = self.matrix(texts.tolist())
+        texts, *columns = zip(*examples)
+        labels, weights, folds = map(np.array, columns)
+        matrix = self.matrix(texts)
 
         def fit(rows):
             model = LogisticRegression(C=strength, solver="liblinear", random_state=0)
             return model.fit(matrix[rows], labels[rows], weights[rows])
 
         self.by_fold = [fit(folds != fold) for fold in range(FOLDS)]
-        self.whole = fit(folds >= 0)
+        self.whole = fit(folds != FOLDS)
 
     def matrix(self, texts):
         rows = [self.grams(text) for text in texts]
         sizes = np.array([len(row) for row in rows])
-        parts = (np.repeat(sizes**-0.5, sizes), np.concatenate(rows), np.append(0, sizes.cumsum()))
+        parts = (np.repeat(np.maximum(sizes, 1) ** -0.5, sizes), np.concatenate(rows).astype(int), np.append(0, sizes.cumsum()))
         matrix = sparse.csr_matrix(parts, shape=(len(rows), HASHES))
         matrix.sum_duplicates()
         return matrix
 
     def scores(self, texts, fold):
-        return dict(zip(texts, self.by_fold[fold].decision_function(self.matrix(texts)).tolist())) if texts else {}
+        return dict(zip(texts, self.of_bags(texts, fold)))
+
+    def of_bags(self, texts, fold):
+        return self.by_fold[fold].decision_function(self.matrix(texts)).tolist() if texts else []
 
     def pack(self):
         scale = np.abs(self.whole.coef_).max() / 127
@@ -53,7 +58,7 @@ class Wording:
 class Trees:
     """`held_out` has each row's probability from the trees that have not seen its fold. Rows of weight 0 are only rated."""
 
-    def __init__(self, rows, labels, weights, folds, rounds, **settings):
+    def __init__(self, rows, labels, weights, folds, rounds, least_kept=0.3, **settings):
         rows, labels, weights, folds = np.array(rows, np.float32), np.array(labels), np.array(weights), np.array(folds)
         settings = {
             "objective": "binary", "max_depth": DEPTH, "num_leaves": 1 << DEPTH, "learning_rate": 0.08,
@@ -66,11 +71,12 @@ class Trees:
             return lightgbm.train(settings, lightgbm.Dataset(rows[chosen], labels[chosen], weight=weights[chosen]), rounds)
 
         self.held_out = np.zeros(len(rows))
-        for fold in range(FOLDS):
-            self.held_out[folds == fold] = fit(folds != fold).predict(rows[folds == fold])
-        self.whole = fit(folds >= 0)
+        with ThreadPoolExecutor(2) as pool:
+            *by_fold, self.whole = pool.map(lambda fold: fit(folds != fold), range(FOLDS + 1))
+        for fold, trees in enumerate(by_fold):
+            self.held_out[folds == fold] = trees.predict(rows[folds == fold])
         early = self.whole.predict(rows, raw_score=True, num_iteration=FIRST_LOOK)
-        self.cut = np.quantile(early[self.whole.predict(rows) > 0.3], 0.002)
+        self.cut = np.quantile(early[self.whole.predict(rows) > least_kept], 0.002)
 
     def pack(self):
         return struct.pack("<f", self.cut) + b"".join(

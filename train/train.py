@@ -1,11 +1,13 @@
 """python train/train.py <train.jsonl.br> [outline|promo] [--verbose]
 
-Writes the weights of the outline and of the promotion filter, and reports how each does on accounts held out in turn.
+From articles, writes the weights of the outline and of the promotion filter; from web pages, those of the extractor. Reports how
+each does on accounts or sites held out in turn.
 """
 
 import collections
 import sys
 
+import pages
 from articles import HERE, Product, align, letters, load, made_up_outlines, made_up_prompts
 from learning import Trees, Wording, fold_of
 
@@ -111,6 +113,9 @@ def promo(corpus):
 
 if __name__ == "__main__":
     corpus = load(sys.argv[1])
+    if "account" not in corpus[0]:
+        pages.train(corpus)
+        sys.exit()
     # The filter reads a body whose outline is recovered, so the outline comes first.
     for task in [task for task in (outline, promo) if task.__name__ in sys.argv] or (outline, promo):
         task(corpus)

@@ -206,6 +206,8 @@ export const catalogue: Catalogue = {
   'Only save; report counts, failures and new paths': '只保存；仅报告数量、失败和新文件',
   'Only show what would change, and what the filter takes out': '只显示会有哪些变化，以及过滤掉了什么',
   'Only the table at this position, from 1': '只要第几个表格（从 1 数起）',
+  'Rows to skip in each': '每个表格跳过多少行',
+  'The whole page, with its navigation and all else': '整个页面，包括导航等所有内容',
   'Pass the cache': '不使用缓存',
   'Path of a file, from {title} {date} {year} {month} {account} {album} and /; the folder remembers it':
     '文件路径，可用 {title} {date} {year} {month} {account} {album} 和 /；文件夹会记住',
@@ -618,14 +620,16 @@ export const catalogue: Catalogue = {
     '这是页面的开头。其余部分请用 read-url --mode markdown --offset {1} 读取。',
     'This is the start of the page. For the rest, run read-url --mode markdown --offset {1}.',
   ],
-  'This is the whole page.': '这是完整的页面。',
+  'This is the whole text.': '这是全文。',
+  "This starts at the link's #fragment. Leave that off for what comes before.":
+    '从链接里 # 所指的位置开始。去掉它即可读到之前的内容。',
   'Nothing matched, so this is an outline. Try the words that the page would use, or set full.': [
     '没有相符的内容，这是页面的提纲。请改用页面里会出现的词，或加 --full。',
     'Nothing matched, so this is an outline. Try the words that the page would use, or --full.',
   ],
-  'Kept {} of {} sentences; […] marks what was left out. Set full for the whole page.': [
+  'Kept {} of {} sentences; […] marks what was left out. Set full for the whole text.': [
     '{2} 句中保留了 {1} 句，[…] 表示略去的部分。加 --full 可看全文。',
-    'Kept {1} of {2} sentences; […] marks what was left out. Give --full for the whole page.',
+    'Kept {1} of {2} sentences; […] marks what was left out. Give --full for the whole text.',
   ],
   'There is no table {wanted}: the page has {}. Leave table out to see them.': [
     '没有第 {1} 个表格，页面里共有 {2} 个。去掉 --table 即可查看。',

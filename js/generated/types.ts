@@ -66,6 +66,8 @@ export type Extracted = {
   author?: string
   lang?: string
   charset: string
+  /** How many characters of the page's text were left out; `whole` gives them too. */
+  charsLeftOut: number
   needsBrowser: boolean
 }
 
@@ -188,6 +190,8 @@ export type Reading = {
   mode: Format
   charsTotal: number
   charsReturned: number
+  /** Of the page's text, as not being its main content. */
+  charsLeftOut: number
   offset: number
   nextOffset?: number
   notice?: string
@@ -303,6 +307,7 @@ export type Focused = {
   content: string
   kept: number
   total: number
+  charsLeftOut: number
   fallback: boolean
   fromCache: boolean
   rawPath?: string
@@ -590,6 +595,8 @@ export type PageTable = {
   header: Array<string>
   rows: Array<Array<string>>
   totalRows: number
+  /** Pass it as `offset` for the rows that follow. */
+  nextOffset?: number
 }
 
 export type MetaTag = {
@@ -749,6 +756,8 @@ export type ExtractOptions = {
   contentType?: string
   /** markdown keeps headings, links, code and tables */
   mode?: "markdown" | "text"
+  /** The whole page, with its navigation and all else */
+  whole?: boolean
 }
 
 export type FocusOptions = {

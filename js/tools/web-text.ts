@@ -19,12 +19,16 @@ const group = (label: string, entries: Record<string, string>[]): string[] =>
     : []
 const cut = ({ truncated }: WebValue): string => (truncated ? ' (truncated)' : '')
 
+const leftOut = ({ charsLeftOut }: { charsLeftOut: number }): Line =>
+  charsLeftOut > 0 && `${charsLeftOut} more chars are left out as not main content; whole gives them`
+
 const readUrl = (value: Types.Reading): Line[] => [
   labelled('title', joined(value.title, value.siteName)),
   `chars ${value.offset}-${value.offset + value.charsReturned} of ${value.charsTotal}${value.nextOffset ? `; continue with offset ${value.nextOffset}` : ''}`,
+  leftOut(value),
   value.notice,
   '',
-  value.text.trimEnd(),
+  value.text,
   ...group('links', value.links ?? []),
 ]
 
@@ -46,8 +50,12 @@ const headers = (value: Types.HttpHeaders): Line[] => [
 const row = (cells: string[]): string => cells.map(cell => cell.replaceAll('|', '\\|')).join(' | ')
 const tables = (value: Types.Tables): Line[] => [
   `${value.tables.length} of ${value.totalTables} table(s) on ${value.finalUrl}${cut(value)}`,
-  ...value.tables.flatMap(({ index, caption, cols, totalRows, header, rows }) => [
-    joined(`table ${index} (${cols} columns, ${rows.length} of ${totalRows} rows)`, caption),
+  ...value.tables.flatMap(({ index, caption, cols, totalRows, nextOffset, header, rows }) => [
+    joined(
+      `table ${index} (${cols} columns, ${rows.length} of ${totalRows} rows)`,
+      caption,
+      nextOffset !== undefined && `continue with offset ${nextOffset}`,
+    ),
     header.length > 0 && `[header] ${row(header)}`,
     ...rows.map(row),
   ]),
@@ -86,6 +94,7 @@ const LINES: Record<WebToolName, (value: never) => Line[]> = {
   web_focus: (value: Types.Focused) => [
     labelled('title', value.title),
     value.notice,
+    leftOut(value),
     labelled('whole text saved to', value.rawPath),
     '',
     value.content,

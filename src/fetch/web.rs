@@ -7,8 +7,12 @@ use super::miss::Miss;
 use super::session::{Session, check_status};
 use crate::failure::Code;
 use crate::net::{Purpose, Request, Response};
+use crate::web::WebPage;
 use crate::wechat::link::Link;
 use crate::wechat::page::{self, Page};
+
+/// A larger page has content of its own.
+const MAX_STUB_BYTES: usize = 32 << 10;
 
 pub struct Answer {
     pub response: Arc<Response>,
@@ -22,12 +26,28 @@ pub async fn page(session: &Session<'_>, link: &Link, max_bytes: usize) -> Resul
         for _ in 0..=page::MAX_HOPS {
             match answer(session, &link, max_bytes).await.map_err(|miss| classify::blame_link(miss, &link))? {
                 Answer { wechat: Some(Page::Moved(target, _)), .. } => link = target,
-                answer => return Ok(answer),
+                answer => match forwarded(&answer).await {
+                    Some(target) => link = target,
+                    None => return Ok(answer),
+                },
             }
         }
         Err(page::too_many_hops().into())
     };
     session.attempt(&link.url, work).await
+}
+
+/// The link that a page of another site forwards to with a `meta` tag.
+async fn forwarded(Answer { response, .. }: &Answer) -> Option<Link> {
+    let is_page = response.status.is_success() && response.content_type().is_none_or(|kind| kind.contains("html"));
+    let is_stub = response.body.len() <= MAX_STUB_BYTES
+        && response.body.windows(7).any(|word| word.eq_ignore_ascii_case(b"refresh"));
+    let response = Arc::clone(Some(response).filter(|_| is_page && is_stub)?);
+    let read = move || {
+        let target = WebPage::parse(&response.body, Some(&response.url), response.content_type())?.forwards_to();
+        Ok(target.and_then(|url| Link::new(url).ok()).filter(|link| link.url != response.url))
+    };
+    crate::off_thread(read).await.ok()?
 }
 
 async fn answer(session: &Session<'_>, link: &Link, max_bytes: usize) -> Result<Answer, Miss> {

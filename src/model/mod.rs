@@ -4,7 +4,7 @@ mod trees;
 mod wording;
 
 pub use trees::Trees;
-pub use wording::{Wording, grams};
+pub use wording::{Wording, grams, words};
 
 /// A line's wording is scored first, and trees then weigh that score with all else that is known of the line.
 pub struct Model {

@@ -1,10 +1,12 @@
-//! A logistic model over the hashed 1- to 3-grams of a line's characters.
+//! A logistic model over hashes: of a line's 1- to 3-grams, or of its words.
 
 use std::sync::LazyLock;
 
 use super::number;
+use crate::text::is_cjk;
 
 const BITS: u32 = 17;
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 /// What a line is shows by then.
 const MAX_CHARS: usize = 72;
 
@@ -19,11 +21,17 @@ pub struct Wording(pub &'static [u8]);
 impl Wording {
     pub const BYTES: usize = 8 + (1 << BITS);
 
-    /// In log-odds.
+    /// In log-odds, by the text's [`grams`].
     pub fn score(&self, text: &str) -> f32 {
+        self.weigh(|visit| grams(text, visit))
+    }
+
+    /// In log-odds. `hashes` calls what it is given with each.
+    #[inline]
+    pub fn weigh(&self, hashes: impl FnOnce(&mut dyn FnMut(usize))) -> f32 {
         let (weights, mut sum, mut count) = (&self.0[8..Self::BYTES], 0, 0_u16);
-        grams(text, |hash| (sum, count) = (sum + i32::from(weights[hash].cast_signed()), count + 1));
-        number(self.0) + number(&self.0[4..]) * sum as f32 / f32::from(count).sqrt()
+        hashes(&mut |hash| (sum, count) = (sum + i32::from(weights[hash].cast_signed()), count + 1));
+        number(self.0) + number(&self.0[4..]) * sum as f32 / f32::from(count.max(1)).sqrt()
     }
 
     /// In lower case, half width and simplified, with every digit a nought.
@@ -46,13 +54,35 @@ impl Wording {
 
 /// Calls `visit` with each hash. The line's start and its end count as characters, and white space does not.
 pub fn grams(text: &str, mut visit: impl FnMut(usize)) {
-    const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
     let codes = text.chars().filter(|c| !c.is_whitespace()).map(|c| u64::from(Wording::plain(c)));
     let mut window = 1_u64;
     for code in codes.chain([2]).take(MAX_CHARS) {
         window = (window << 21 | code) & (u64::MAX >> 1);
         for gram in [code, window & ((1 << 42) - 1), window | 1 << 63] {
-            visit((gram.wrapping_mul(MIX) >> (64 - BITS)) as usize);
+            visit(place_of(gram));
         }
+    }
+}
+
+fn place_of(code: u64) -> usize {
+    (code.wrapping_mul(MIX) >> (64 - BITS)) as usize
+}
+
+/// Calls `visit` with the hash of each Latin word or part of a camel-case name, and of each pair of Chinese characters.
+pub fn words(text: &str, mut visit: impl FnMut(usize)) {
+    let (mut word, mut last) = (0_u64, ' ');
+    for c in text.chars().chain([' ']) {
+        let goes_on = c.is_ascii_lowercase() || (c.is_ascii_uppercase() && !last.is_ascii_lowercase());
+        if word != 0 && !goes_on {
+            visit(place_of(std::mem::take(&mut word)));
+        }
+        if c.is_ascii_alphabetic() {
+            word = word.wrapping_mul(131).wrapping_add(u64::from(c.to_ascii_lowercase()));
+        } else if is_cjk(c) && is_cjk(last) {
+            visit(place_of(u64::from(Wording::plain(last)) << 32 | u64::from(Wording::plain(c))));
+        } else if matches!(c, '©' | '$' | '?' | '|' | '@' | '»' | '>' | '→') {
+            visit(place_of(u64::from(c) << 48));
+        }
+        last = c;
     }
 }

@@ -25,6 +25,8 @@ pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub total_rows: usize,
+    /// Pass it as `offset` for the rows that follow.
+    pub next_offset: Option<usize>,
     #[serde(skip)]
     pub is_cut: bool,
 }
@@ -57,7 +59,7 @@ pub fn find(page: &WebPage) -> Vec<ElementRef<'_>> {
 }
 
 /// A spanning cell's text is repeated in each slot that it covers, so every row stands by itself.
-pub fn read(table: ElementRef<'_>, index: usize, max_rows: usize) -> Table {
+pub fn read(table: ElementRef<'_>, index: usize, offset: usize, max_rows: usize) -> Table {
     let grid = grid(table);
     let width = grid.iter().map(Vec::len).max().unwrap_or(0);
     let cols = width.min(MAX_COLUMNS);
@@ -76,9 +78,10 @@ pub fn read(table: ElementRef<'_>, index: usize, max_rows: usize) -> Table {
             })
             .unwrap_or_default()
     };
-    let mut rows: Vec<Vec<String>> = grid
+    let (head, body) = grid.split_at(usize::from(has_header));
+    let mut rows: Vec<Vec<String>> = head
         .iter()
-        .take(max_rows + usize::from(has_header))
+        .chain(body.iter().skip(offset).take(max_rows))
         .map(|row| (0..cols).map(|column| text(row.get(column))).collect())
         .collect();
     let header = if has_header { rows.remove(0) } else { Vec::new() };
@@ -90,7 +93,8 @@ pub fn read(table: ElementRef<'_>, index: usize, max_rows: usize) -> Table {
         caption: abridge(&caption, MAX_CELL_CHARS),
         cols,
         header,
-        is_cut: total_rows > rows.len() || width > cols,
+        is_cut: width > cols,
+        next_offset: Some(total_rows),
         rows,
         total_rows,
     }

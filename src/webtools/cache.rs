@@ -1,5 +1,6 @@
 //! Fetched pages, kept for a few minutes within a budget of bytes. Failures are kept for less.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use crate::failure::{Code, Failure, Result};
 use crate::net::Response;
 use crate::text::{abridge, one_line};
 use crate::web::WebPage;
-use crate::web::content::{self, MainContent};
+use crate::web::content::{self, MainContent, Scope};
 use crate::wechat::page::Page;
 use crate::{convert, fetch, lock};
 
@@ -50,13 +51,18 @@ impl Cached {
     }
 
     /// May take long, so it is not for the runtime's threads.
-    pub fn content(&self) -> Result<&MainContent> {
+    pub fn content(&self, scope: Scope<'_>) -> Result<Cow<'_, MainContent>> {
         self.require(&["html", "text/plain", "text/markdown", "json"])?;
         let read = || match self.wechat.clone() {
-            Some(page) => convert::content_of(page),
-            None => content::extract(&self.response.body, Some(&self.response.url), self.response.content_type()),
+            Some(page) => convert::content_of(page, scope.is_whole),
+            None => {
+                content::extract(&self.response.body, Some(&self.response.url), self.response.content_type(), scope)
+            }
         };
-        self.content.get_or_init(read).as_ref().map_err(Failure::clone)
+        if scope.is_whole || scope.anchor.is_some() {
+            return read().map(Cow::Owned);
+        }
+        self.content.get_or_init(read).as_ref().map(Cow::Borrowed).map_err(Failure::clone)
     }
 }
 

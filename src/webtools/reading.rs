@@ -20,7 +20,7 @@ use crate::options;
 use crate::options::Rule::{Clamped, Required};
 use crate::options::UNLIMITED;
 use crate::text::{abridge, prefix};
-use crate::web::content::MainContent;
+use crate::web::content::{MainContent, Scope};
 use crate::web::links;
 
 const MAX_LINKS: usize = 20;
@@ -31,6 +31,7 @@ const NOTICE_BYTES: usize = 400;
 const NEEDS_BROWSER: &str =
     "The page has next to no text without its scripts, so it needs a browser, which these tools do not use.";
 const CUT_OFF: &str = "The page is larger than maxBytes, and only its start was read.";
+const ANCHORED: &str = "This starts at the link's #fragment. Leave that off for what comes before.";
 
 options! {
     pub struct ReadArguments {
@@ -43,6 +44,8 @@ options! {
         mode: Format = Format::Text;
         /// Also list up to 20 links
         include_links: bool;
+        /// The whole page, with its navigation and all else
+        whole: bool;
     }
 }
 
@@ -55,6 +58,8 @@ options! {
         full: bool;
         /// Also save the whole text to a file
         save: bool;
+        /// The whole page, with its navigation and all else
+        whole: bool;
     }
 }
 
@@ -71,6 +76,8 @@ pub struct Reading {
     mode: Format,
     chars_total: usize,
     chars_returned: usize,
+    /// Of the page's text, as not being its main content.
+    chars_left_out: usize,
     offset: usize,
     next_offset: Option<usize>,
     notice: Option<&'static str>,
@@ -96,6 +103,7 @@ pub struct Focused {
     content: String,
     kept: usize,
     total: usize,
+    chars_left_out: usize,
     fallback: bool,
     from_cache: bool,
     raw_path: Option<String>,
@@ -107,12 +115,13 @@ fn warning(page: &Cached, content: &MainContent) -> Option<&'static str> {
 
 pub(super) async fn read_url(visit: &Visit<'_>, arguments: ReadArguments) -> Result<Reading> {
     let Opened { page, about, .. } = visit.open(&arguments.target).await?;
-    let ReadArguments { offset, mode, include_links, .. } = arguments;
+    let ReadArguments { offset, mode, include_links, whole: is_whole, .. } = arguments;
+    let anchor = arguments.target.fragment();
     let (max_chars, max_bytes) =
         (arguments.max_chars.unwrap_or(visit.settings.max_chars), visit.settings.limits.max_result_bytes);
     crate::off_thread(move || {
-        let content = page.content()?;
-        let whole = mode.write(&content.blocks);
+        let content = &*page.content(Scope { is_whole, anchor: anchor.as_deref() })?;
+        let whole = content.text(mode);
         let (rest, chars_total) = (&whole[prefix(&whole, offset).len()..], whole.chars().count());
         let mut reading = Reading {
             title: content.title.clone(),
@@ -122,9 +131,10 @@ pub(super) async fn read_url(visit: &Visit<'_>, arguments: ReadArguments) -> Res
             mode,
             chars_total,
             chars_returned: 0,
+            chars_left_out: content.chars_left_out,
             offset: offset.min(chars_total),
             next_offset: None,
-            notice: warning(&page, content),
+            notice: warning(&page, content).or(content.is_anchored.then_some(ANCHORED)),
             text: String::new(),
             links: None,
             about,
@@ -146,7 +156,7 @@ pub(super) async fn focus(
     arguments: FocusArguments,
     store: Option<Arc<dyn Store>>,
 ) -> Result<Focused> {
-    let FocusArguments { target, focus: query, full, save } = arguments;
+    let FocusArguments { target, focus: query, full, save, whole: is_whole } = arguments;
     if query.trim().is_empty() && !full {
         return Err(Failure::new(
             Code::BadArgument,
@@ -167,16 +177,26 @@ pub(super) async fn focus(
     let (Opened { page, about, from_cache }, max_bytes) =
         (visit.open(&target).await?, visit.settings.limits.max_result_bytes);
     let (title, notice, content) = Default::default();
-    let mut focused =
-        Focused { about, title, notice, content, kept: 0, total: 0, fallback: false, from_cache, raw_path: None };
+    let mut focused = Focused {
+        about,
+        title,
+        notice,
+        content,
+        kept: 0,
+        total: 0,
+        chars_left_out: 0,
+        fallback: false,
+        from_cache,
+        raw_path: None,
+    };
     if let Err(failure) = page.response.check() {
         return Ok(Focused { notice: failure.message, ..focused });
     }
     let (mut focused, whole) = crate::off_thread(move || {
-        let content = page.content()?;
-        focused.title.clone_from(&content.title);
+        let content = &*page.content(Scope { is_whole, anchor: None })?;
+        (focused.title, focused.chars_left_out) = (content.title.clone(), content.chars_left_out);
         let (whole, mut room) =
-            (Format::Markdown.write(&content.blocks), Room::beside(&focused, max_bytes - NOTICE_BYTES));
+            (content.text(Format::Markdown).into_owned(), Room::beside(&focused, max_bytes - NOTICE_BYTES));
         let mut digest = focus::focus(&whole, &query, None);
         if full {
             digest = Digest {
@@ -216,12 +236,12 @@ fn notice_of(digest: &Digest, full: bool, is_cut: bool) -> String {
             digest.content.chars().count()
         )
     } else if full {
-        "This is the whole page.".to_owned()
+        "This is the whole text.".to_owned()
     } else if digest.fallback {
         "Nothing matched, so this is an outline. Try the words that the page would use, or set full.".to_owned()
     } else {
         format!(
-            "Kept {} of {} sentences; […] marks what was left out. Set full for the whole page.",
+            "Kept {} of {} sentences; […] marks what was left out. Set full for the whole text.",
             digest.kept, digest.total
         )
     }

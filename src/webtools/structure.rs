@@ -33,6 +33,8 @@ options! {
         max_tables: usize = 5, Clamped(1, 20);
         /// Most rows of each
         max_rows: usize = 50, Clamped(1, 200);
+        /// Rows to skip in each
+        offset: usize, Clamped(0, UNLIMITED);
     }
 }
 
@@ -124,7 +126,7 @@ pub(super) async fn links(visit: &Visit<'_>, LinksArguments { target, limit }: L
 
 pub(super) async fn tables(
     visit: &Visit<'_>,
-    TableArguments { target, table: only, max_tables, max_rows }: TableArguments,
+    TableArguments { target, table: only, max_tables, max_rows, offset }: TableArguments,
 ) -> Result<Tables> {
     let describe = move |page: &Cached, about, max_bytes| {
         let page = page.parse()?;
@@ -143,13 +145,14 @@ pub(super) async fn tables(
         for (element, index) in
             all.iter().zip(1..).filter(|(_, index)| only.is_none_or(|wanted| wanted == *index)).take(max_tables)
         {
-            let mut table = tables::read(*element, index, max_rows);
+            let mut table = tables::read(*element, index, offset, max_rows);
             let (header, rows) = (std::mem::take(&mut table.header), std::mem::take(&mut table.rows));
             if !room.take(budget::size(&table) + cost(&header)) {
                 break;
             }
             (table.header, table.rows) = (header, rows.into_iter().take_while(|row| room.take(cost(row))).collect());
-            value.about.truncated |= table.is_cut || table.rows.len() < table.total_rows;
+            table.next_offset = Some(offset + table.rows.len()).filter(|&next| next < table.total_rows);
+            value.about.truncated |= table.is_cut || table.next_offset.is_some();
             value.tables.push(table);
         }
         value.table_count = value.tables.len();

@@ -31,6 +31,14 @@ options! {
     }
 }
 
+impl Target {
+    /// What follows the link's `#`.
+    pub fn fragment(&self) -> Option<String> {
+        let typed = self.address.url.split_once('#')?.1.split_whitespace().next()?;
+        Some(percent_encoding::percent_decode_str(typed).decode_utf8_lossy().into_owned())
+    }
+}
+
 impl Address {
     /// A link as it was pasted. A bare `example.com/page` is taken as https.
     pub fn link(&self) -> Result<Link> {

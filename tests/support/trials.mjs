@@ -49,6 +49,30 @@ const verification = (target, depth) =>
 
 /** Each has the code that it ends with, or `read`, and a function of the scale. */
 export const TRIALS = {
+  'markup: prose in nested monospace': [
+    'read',
+    n => article(`${'<div style="font-family:Menlo">'.repeat(90 * n)}${PROSE.repeat(3000 * n)}`),
+  ],
+  'markup: lines of code': ['read', n => article('<p style="font-family:Menlo">a = 1</p>'.repeat(3000 * n))],
+  'markup: typed markers': ['read', n => article(`<ol>${'<li>1. 温杯'.repeat(3000 * n)}</ol>`)],
+  'saved page: embedded pictures': [
+    'read',
+    n =>
+      article(
+        range(1000 * n)
+          .map(at => `<img src="data:image/png;base64,${png(at).toString('base64')}">`)
+          .join(''),
+      ),
+  ],
+  'extract: headings, figures and hidden blocks': [
+    'read',
+    n =>
+      extract(
+        `<h2>茶</h2><figure><img src="//a.b/c"><figcaption>图</figcaption></figure><div hidden>${PROSE}</div><p>${PROSE}</p>`.repeat(
+          1500 * n,
+        ),
+      ),
+  ],
   'feed: nested media:content': [
     'read',
     n => served('web_feed', rss(nested('<media:content>', '</media:content>', 10_000 * n))),

@@ -22,6 +22,7 @@ pub fn is_gutter(classes: &str) -> bool {
                 | "pre-numbering"
                 | "hljs-ln-numbers"
                 | "katex-html"
+                | "MathJax_Preview"
         )
     })
 }
@@ -91,7 +92,12 @@ fn collect<'a>(walker: &mut Walker<'a>, parent: ElementRef<'a>, in_code: bool, s
         let Some(element) = ElementRef::wrap(child) else { continue };
         let name = element.value().name();
         let classes = attribute(element, "class").unwrap_or_default();
-        let numbers_lines = name != "code" && classes.split(' ').any(|class| class == "line-numbers");
+        let is_unselectable = attribute(element, "style").is_some_and(|style| style.contains("user-select"));
+        let may_be_number = is_unselectable
+            || classes.split(' ').any(|class| matches!(class, "line-number" | "linenumber" | "ln" | "lnt"));
+        let numbers_lines = (name != "code" && classes.split(' ').any(|class| class == "line-numbers"))
+            || (may_be_number
+                && element.text().take(4).all(|text| text.trim().bytes().all(|byte| byte.is_ascii_digit())));
         if numbers_lines
             || is_gutter(classes)
             || matches!(name, "svg" | "style" | "script" | "button")

@@ -26,11 +26,19 @@ pub fn write(element: ElementRef<'_>, source: &str, context: &Context, flow: &mu
         .map(|c| if c == '\u{a0}' || c == '\r' { ' ' } else { c })
         .collect();
     let tex = if tex.trim_matches(['$', ' ']).is_empty() { LOST.to_owned() } else { tex };
-    if is_block(element.value().name()) || matches!(attribute(element, "display"), Some("true" | "block")) {
+    if is_block(element.value().name())
+        || is_tex_script(element) == Some(true)
+        || matches!(attribute(element, "display"), Some("true" | "block"))
+    {
         flow.block(Block::Math(tex));
     } else {
         flow.object(Content::Math(one_line(&tex)), context);
     }
+}
+
+/// For the script in which MathJax 2 keeps a formula's source: whether it stands on a line of its own.
+pub fn is_tex_script(element: ElementRef<'_>) -> Option<bool> {
+    Some(attribute(element, "type")?.strip_prefix("math/tex")?.contains("display"))
 }
 
 /// The TeX of a `math`, `mjx-container` or `svg` element; none if it is no formula.

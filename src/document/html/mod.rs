@@ -14,9 +14,12 @@ pub mod table;
 mod walker;
 
 pub use dialect::{Dialect, Picture, Standard};
-pub use parse::{parse, parse_element};
+pub use formulas::is_tex_script;
+pub use parse::{parse, parse_element, parse_without_scripts};
 use scraper::ElementRef;
+pub use style::hides;
 use url::Url;
+pub use walker::is_block;
 
 use super::{Block, typed_lists};
 use crate::secrets;

@@ -30,12 +30,17 @@ const BARE_RUN: &str = "<span leaf=\"\">";
 
 /// Parses a whole page, or a piece of one.
 pub fn parse(html: &str) -> Result<Html> {
-    Ok(Scanner { shared: Some(StrTendril::from_slice(html)), ..Scanner::new(html) }.run(false)?.0)
+    Ok(Scanner { shared: Some(StrTendril::from_slice(html)), ..Scanner::new(html, true) }.run(false)?.0)
+}
+
+/// As a browser with scripts turned off does, for which `noscript` holds markup.
+pub fn parse_without_scripts(html: &str) -> Result<Html> {
+    Ok(Scanner { shared: Some(StrTendril::from_slice(html)), ..Scanner::new(html, false) }.run(false)?.0)
 }
 
 /// Parses the element that `html` starts with and ignores the rest. Also gives its length, if its end tag came.
 pub fn parse_element(html: &str) -> Result<(Html, Option<usize>)> {
-    Scanner::new(html).run(true)
+    Scanner::new(html, true).run(true)
 }
 
 struct Scanner<'a> {
@@ -59,9 +64,9 @@ impl Tracer for HandleCount {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(html: &'a str) -> Self {
+    fn new(html: &'a str, scripting_enabled: bool) -> Self {
         // As a srcdoc, a page needs no doctype to stay out of quirks mode.
-        let options = TreeBuilderOpts { iframe_srcdoc: true, ..TreeBuilderOpts::default() };
+        let options = TreeBuilderOpts { iframe_srcdoc: true, scripting_enabled, ..TreeBuilderOpts::default() };
         let builder = TreeBuilder::new(HtmlTreeSink::new(Html::new_document()), options);
         Self { html, shared: None, at: 0, builder, tags: 0, work: 0 }
     }

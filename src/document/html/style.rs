@@ -122,3 +122,12 @@ fn font_size(value: &str) -> Option<FontSize> {
         _ => None,
     }
 }
+
+/// Whether a `style` attribute hides its element.
+pub fn hides(source: &str) -> bool {
+    let may = source.contains("none") || source.contains("hidden");
+    may && matches!(
+        Style::parse(source),
+        Style { display: Some(Display::None), .. } | Style { invisible: Some(true), .. }
+    )
+}

@@ -15,6 +15,8 @@ use crate::text::{is_invisible, is_letter, one_line};
 
 /// Lists, quotations and tables nested deeper are read as plain blocks: each level indents every line below it.
 const MAX_NESTING: u8 = 12;
+/// Each monospace element is read whole to see whether it is code, so only the outer ones of a nest are asked.
+const MAX_MONOSPACE_NESTING: u8 = 4;
 /// Editors also use heading tags for whole paragraphs.
 const MAX_HEADING_CHARS: usize = 120;
 const MAX_HEADING_SENTENCE_CHARS: usize = 24;
@@ -30,6 +32,7 @@ pub struct Context {
     invisible: bool,
     in_svg: bool,
     nesting: u8,
+    monospace_nesting: u8,
 }
 
 impl Default for Context {
@@ -44,6 +47,7 @@ impl Default for Context {
             invisible: false,
             in_svg: false,
             nesting: 0,
+            monospace_nesting: 0,
         }
     }
 }
@@ -78,6 +82,7 @@ impl Context {
         inner.invisible = style.invisible.unwrap_or(self.invisible);
         inner.in_svg |= name == "svg";
         inner.nesting += u8::from(self.nesting <= MAX_NESTING && matches!(name, "ul" | "ol" | "blockquote" | "table"));
+        inner.monospace_nesting = self.monospace_nesting.saturating_add(u8::from(style.is_monospace || name == "pre"));
         inner
     }
 }
@@ -130,6 +135,9 @@ impl<'a> Walker<'a> {
     fn element(&mut self, element: ElementRef<'a>, outer: &Context, flow: &mut Flow) {
         let name = element.value().name();
         let style = self.style(element);
+        if name == "script" && formulas::is_tex_script(element).is_some() {
+            return formulas::write(element, &element.text().collect::<String>(), outer, flow);
+        }
         if (style.display == Some(Display::None) && !self.dialect.is_hidden_by_saver(element)) || shows_no_text(name) {
             return;
         }
@@ -174,7 +182,7 @@ impl<'a> Walker<'a> {
                 inner.extend(self.dialect.quote_source(element));
                 flow.extend(if inner.is_empty() { inner } else { vec![Block::Quote(inner)] });
             }
-            "table" if let Some(listing) = listings::beside_numbers(self, element) => flow.block(listing),
+            "table" if nests && let Some(listing) = listings::beside_numbers(self, element) => flow.block(listing),
             "table" if nests => flow.extend(table::read(self, element, &context)),
             "pre" | "code" if code::is_block(element, &style) => {
                 flow.extend(code::block(self, element).into_iter().collect());
@@ -184,6 +192,7 @@ impl<'a> Walker<'a> {
             "code" | "kbd" | "samp" | "tt" if code::is_plain(element) => code::inline(element, &context, flow),
             "pre" | "p" | "section" | "div"
                 if (style.is_monospace || name == "pre")
+                    && context.monospace_nesting <= MAX_MONOSPACE_NESTING
                     && let Some(listing) = listings::in_monospace(self, element, &style, flow.follows_listing()) =>
             {
                 flow.listing(listing)
