@@ -14,7 +14,11 @@ pub fn office_math(source: &str, is_block: bool) -> Option<String> {
 
 fn wrapped(name: &str, inside: &str) -> String {
     // An empty place shows as a box in Word, and spoils the whole formula in LibreOffice.
-    let inside = if inside.is_empty() && !name.ends_with("Pr") { "<m:r><m:t>\u{200b}</m:t></m:r>" } else { inside };
+    let inside = if inside.is_empty() && !name.ends_with("Pr") {
+        "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u{200b}</m:t></m:r>"
+    } else {
+        inside
+    };
     format!("<m:{name}>{inside}</m:{name}>")
 }
 
@@ -42,7 +46,9 @@ fn of(element: ElementRef<'_>) -> String {
             let is_in_row = element.parent().and_then(ElementRef::wrap).is_some_and(|row| {
                 matches!(row.value().name(), "math" | "mrow" | "mtd" | "msqrt") && row.child_elements().nth(1).is_some()
             });
-            let style = if kind == "mtext" || (!is_in_row && !text.contains(char::is_alphanumeric)) {
+            // It also pairs brackets, which fails where the closing one carries an index.
+            let is_bracket = text.contains(['(', ')', '[', ']', '{', '}', '|']);
+            let style = if kind == "mtext" || is_bracket || (!is_in_row && !text.contains(char::is_alphanumeric)) {
                 "<m:nor/>"
             } else if is_italic {
                 ""
@@ -83,7 +89,9 @@ fn of(element: ElementRef<'_>) -> String {
                 let cells = row.child_elements().map(of).chain(std::iter::repeat(String::new()));
                 wrapped("mr", &cells.take(columns).map(|cell| wrapped("e", &cell)).collect::<String>())
             };
-            wrapped("m", &rows.iter().map(cells).collect::<String>())
+            // TeX may end its last row with a break too.
+            let filled = rows.iter().rposition(|row| row.text().next().is_some()).map_or(rows.len(), |last| last + 1);
+            wrapped("m", &rows[..filled].iter().map(cells).collect::<String>())
         }
         // Only these grow with what is between them.
         ("mrow", [open, inside @ ..]) if is_fence(open, "( [ { | ‖ ⟨") && open.attr("stretchy") != Some("false") => {
