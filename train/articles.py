@@ -18,6 +18,10 @@ def load(path):
     return [json.loads(line) for line in brotli.decompress(Path(path).read_bytes()).decode().split("\n") if line]
 
 
+def lines_of(name):
+    return (HERE / name).read_text("utf-8").splitlines()
+
+
 def letters(text):
     return "".join(c for c in unicodedata.normalize("NFKC", text) if c.isalnum())
 
@@ -95,7 +99,7 @@ def made_up_prompts(articles):
     """Plain articles, short and long, that have one of our own prompts or ordinary sentences at an edge or in the middle."""
     chance, prose = random.Random(0), prose_of(articles)
     for name, is_prompt in (("prompts.txt", True), ("sentences.txt", False)):
-        for text in (HERE / name).read_text("utf-8").splitlines():
+        for text in lines_of(name):
             for place in ("head", "head", "middle", "foot", "foot"):
                 if is_prompt and place == "middle":
                     continue

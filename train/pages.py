@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from articles import HERE, Product
+from articles import HERE, Product, lines_of
 from learning import Trees, Wording, fold_of
 
 TREES = {"rounds": 320, "min_data_in_leaf": 200, "learning_rate": 0.09, "feature_fraction": 0.3, "max_bin": 63}
@@ -74,7 +74,7 @@ def fit_wordings(product, pages):
     chinese = [
         (tuple(product.ask(do="words", text=text)), label, weight, -1)
         for name, label, weight in (("furniture.txt", 0, 100), ("sentences.txt", 1, 3))
-        for text in (HERE / name).read_text("utf-8").splitlines()
+        for text in lines_of(name)
     ]
     return [Wording(list, [one for one in examples if one[0]], 1) for examples in ([*texts.values(), *chinese], names.values())]
 

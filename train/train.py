@@ -8,7 +8,7 @@ import collections
 import sys
 
 import pages
-from articles import HERE, Product, align, letters, load, made_up_outlines, made_up_prompts
+from articles import HERE, Product, align, letters, lines_of, load, made_up_outlines, made_up_prompts
 from learning import Trees, Wording, fold_of
 
 VERBOSE = "--verbose" in sys.argv
@@ -16,10 +16,10 @@ VERBOSE = "--verbose" in sys.argv
 PROMO_TREES = {"rounds": 260, "min_data_in_leaf": 40, "bagging_fraction": 0.7, "bagging_freq": 1, "extra_trees": True, "feature_fraction": 0.7}
 
 
-def train(product, task, articles, label_of, views, strength, **settings):
+def train(product, task, articles, label_of, views, strength, phrases=(), **settings):
     """Yields each article in each view with its lines, and the product's verdicts on held-out ratings.
 
-    `label_of(article, number)` gives a labelled line's label and weight.
+    `label_of(article, number)` gives a labelled line's label and weight. `phrases` are further texts with their labels.
     """
     ask = lambda article, **more: product.ask(do=task, article=article["number"], **{"scores": {}, **views[0], **more})
     examples = {}
@@ -31,7 +31,7 @@ def train(product, task, articles, label_of, views, strength, **settings):
         for (text, is_link), (label, weight) in zip(article["own"], article["labels"]):
             if weight and not is_link:
                 examples[article["account"], text] = (text, label, weight, fold_of(article["account"]))
-    wording = Wording(product.grams, examples.values(), strength)
+    wording = Wording(product.grams, [*examples.values(), *((text, label, 1, -1) for text, label in phrases)], strength)
 
     table, spans = [], []
     for article in articles:
@@ -93,8 +93,9 @@ def promo(corpus):
         return int(number in article.get("promo", [])), int("promo" in article and number not in article["unsure"])
 
     counts = collections.defaultdict(collections.Counter)
+    phrases = [(text, label) for label, name in enumerate(("wording-content.txt", "wording-promotion.txt")) for text in lines_of(name)]
     views = [{"in_folder": False}, {"in_folder": True}]
-    for article, view, covered in train(product, "promo", labelled + extra, label_of, views, 20, **PROMO_TREES):
+    for article, view, covered in train(product, "promo", labelled + extra, label_of, views, 20, phrases, **PROMO_TREES):
         name = "made up" if article["id"] == "made-up" else "in a folder" if view["in_folder"] else "alone"
         for number, key in enumerate(map(letters, article["lines"]), 1):
             is_promo, weight = label_of(article, number)

@@ -2,57 +2,22 @@
 
 use std::ops::Range;
 
+use super::cues::{cues, manners};
 use super::guards::{self, Genre};
 use super::habits::{Habits, hash_of_words};
 use super::lines::{self, Line, Role};
-use crate::model::{Features, Wording, ratio};
+use super::topic::{Overlap, Topic};
+use crate::model::{Features, ratio};
 use crate::wechat::Facts;
 
 /// Stands for the wording of a line that there is not.
 const NO_SCORE: f32 = -12.0;
 const PROSE_SCORE: f32 = -7.0;
-const FOOTER_SCORE: f32 = -2.5;
+const PROMOTION_SCORE: f32 = -2.5;
 const NEAR_LINES: usize = 4;
+const TEMPLATE_LINES: usize = 40;
 /// An article that repeats more of its text than this is a reprint, or a form that is filled in each day.
 const MOST_REPEATED: f32 = 0.9;
-
-/// How often a line names a thing that a reader is asked to do, the account's channels, and its other articles. The labelled
-/// prompts are too few to teach all these words.
-fn cues(text: &str) -> [usize; 3] {
-    let (mut counts, mut last) = ([0; 3], ' ');
-    for c in text.chars().map(Wording::plain) {
-        match (std::mem::replace(&mut last, c), c) {
-            ('关', '注')
-            | ('点', '赞' | '击' | '亮' | '个')
-            | ('在', '看')
-            | ('星', '标')
-            | ('扫', '码' | '描' | '一')
-            | ('长', '按') => counts[0] += 1,
-            ('转', '发')
-            | ('回', '复')
-            | ('投', '稿')
-            | ('咨', '询')
-            | ('留', '言')
-            | ('欢', '迎')
-            | ('订', '阅')
-            | ('加' | '进' | '入', '群') => counts[0] += 1,
-            ('众', '号')
-            | ('微', '信')
-            | ('维', '码')
-            | ('后', '台')
-            | ('流', '群')
-            | ('星', '球')
-            | ('推', '送')
-            | ('名', '片')
-            | ('蓝', '字') => counts[1] += 1,
-            ('往', '期') | ('推', '荐') | ('阅', '读') | ('精', '彩' | '选') | ('更', '多') | ('回', '顾') => {
-                counts[2] += 1
-            }
-            _ => {}
-        }
-    }
-    counts
-}
 
 /// Sums over the lines before one.
 #[derive(Clone, Copy, Default)]
@@ -67,7 +32,14 @@ struct Tally {
     /// Lines that could be promotion by themselves, or are what it comes with.
     hints: usize,
     repeated: usize,
+    /// Of the words that a prompt uses, and of offers and ways to get in touch.
+    cues: usize,
+    offers: usize,
     score: f32,
+    overlap: Overlap,
+    /// The places of the last short line, which may head what follows, and of the last paragraph of prose.
+    label: Option<usize>,
+    prose: Option<usize>,
 }
 
 /// An article, and what is worked out once for all its lines.
@@ -80,8 +52,9 @@ pub struct Scene<'a> {
     pub scores: Vec<Option<f32>>,
     pub repeats: Vec<usize>,
     pub cues: Vec<[usize; 3]>,
+    manners: Vec<[bool; 6]>,
     known_articles: usize,
-    facts: &'a Facts,
+    topic: Topic,
     /// The places of the lines of text.
     pub texts: Vec<usize>,
     /// One more than there are lines.
@@ -93,18 +66,13 @@ impl<'a> Scene<'a> {
         let (title, mut scores) = (hash_of_words(&facts.title), vec![None; lines.len()]);
         let (head, foot) = lines::edges(lines, |at| {
             scores[at] = lines[at].is_text().then(|| score(lines[at].text()));
-            scores[at] > Some(FOOTER_SCORE) || habits.repeats(title, &lines[at]) > 0
+            scores[at] > Some(PROMOTION_SCORE) || habits.repeats(title, &lines[at]) > 0
         });
         let is_at_edge = |at: usize| at < head || at >= foot;
-        for (at, line) in lines[..foot].iter().enumerate() {
-            let is_rated = line.is_text() && (at < head || guards::may_be_call_to_follow(line));
+        for (at, line) in lines[..foot].iter().enumerate().skip(head) {
+            let is_rated = line.is_text() && guards::may_be_call_to_follow(line);
             scores[at] = is_rated.then(|| score(line.text()));
         }
-        let cues: Vec<[usize; 3]> = lines
-            .iter()
-            .zip(&scores)
-            .map(|(line, score)| score.filter(|&score| score > -4.0).map_or([0; 3], |_| cues(line.text())))
-            .collect();
         let repeated = |(at, line)| if is_at_edge(at) { habits.repeats(title, line) } else { 0 };
         let mut repeats: Vec<usize> = lines.iter().enumerate().map(repeated).collect();
         let chars = |least| {
@@ -115,6 +83,11 @@ impl<'a> Scene<'a> {
         if !has_own_image && (chars(0) == 0 || ratio(chars(1), chars(0)) > MOST_REPEATED) {
             (known_articles, repeats) = (0, vec![0; lines.len()]);
         }
+        let (cues, manners): (Vec<_>, Vec<_>) = (0..lines.len())
+            .map(|at| (scores[at] > Some(-4.0) || repeats[at] > 0).then(|| lines[at].text()))
+            .map(|text| text.map(|text| (cues(text), manners(text))).unwrap_or_default())
+            .unzip();
+        let topic = Topic::of(lines, facts);
         let mut tallies = Vec::with_capacity(lines.len() + 1);
         tallies.push(Tally::default());
         for (at, line) in lines.iter().enumerate() {
@@ -129,7 +102,12 @@ impl<'a> Scene<'a> {
                     + usize::from(score > -1.5 || repeats[at] > 0 || matches!(line.role, Role::Link | Role::OwnCard)),
                 calls: sum.calls + usize::from(score > 1.0),
                 repeated: sum.repeated + usize::from(line.is_text() && repeats[at] > 0),
+                cues: sum.cues + cues[at].iter().sum::<usize>(),
+                offers: sum.offers + usize::from(manners[at][0]) + usize::from(manners[at][5]),
                 score: sum.score + if line.is_text() { score } else { 0.0 },
+                overlap: scores[at].map_or(sum.overlap, |_| sum.overlap + topic.overlap(at, line)),
+                label: (line.role == Role::Words && (2..=12).contains(&line.chars)).then_some(at).or(sum.label),
+                prose: (line.own_chars() > 50 && score < -4.0).then_some(at).or(sum.prose),
             });
         }
         let texts = (0..lines.len()).filter(|&at| lines[at].is_text()).collect();
@@ -141,8 +119,9 @@ impl<'a> Scene<'a> {
             scores,
             repeats,
             cues,
+            manners,
             known_articles,
-            facts,
+            topic,
             texts,
             tallies,
         }
@@ -150,6 +129,10 @@ impl<'a> Scene<'a> {
 
     pub fn own_chars(&self) -> usize {
         self.tallies[self.lines.len()].own_chars
+    }
+
+    pub fn overlap(&self, at: usize) -> Overlap {
+        self.tallies[at + 1].overlap - self.tallies[at].overlap
     }
 
     pub fn is_at_edge(&self, at: usize) -> bool {
@@ -186,6 +169,7 @@ impl<'a> Scene<'a> {
             features.0.clear();
             self.describe_line(at, &mut features);
             self.describe_neighbours(at, &mut features);
+            self.describe_template(at, &mut features);
             self.describe_place(at, last_call, &mut features);
             visit(at, &features.0);
             last_call = (self.scores[at] > Some(0.5)).then_some(at).or(last_call);
@@ -203,16 +187,17 @@ impl<'a> Scene<'a> {
             self.known_articles,
             text.len() * 10 / line.chars.max(1),
         ]);
-        let names_account = self.facts.account.as_ref().is_some_and(|name| text.contains(name));
         let (is_sentence, is_numbered) = (text.ends_with(['。', '.']), guards::is_numbered(text));
         features.flags([
             line.role == Role::Link,
             line.leads_to_wechat(),
             line.is_bold(),
             line.continues,
-            names_account,
+            !text.starts_with(char::is_alphanumeric),
         ]);
         features.flags([is_sentence, is_numbered, text.starts_with('['), text.ends_with([':', '：'])]);
+        features.flags(self.manners[at]);
+        features.numbers(self.topic.shares(self.overlap(at)));
         features.counts(self.cues[at]);
         features.numbers([ratio(self.cues[at].iter().sum(), line.chars + 4)]);
         features.flags([self.genre.is_notice, self.genre.is_index]);
@@ -238,20 +223,41 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The run of repeated lines that this one is part of. A call anywhere in it tells what all of it is for.
+    fn describe_template(&self, at: usize, features: &mut Features) {
+        let goes_on = |other: &usize| self.repeats[*other] > 0 || !self.lines[*other].is_text();
+        let start = (0..=at).rev().take(TEMPLATE_LINES).take_while(goes_on).last();
+        let end = (at..self.lines.len()).take(TEMPLATE_LINES).take_while(goes_on).last();
+        let run = start.zip(end).map_or(0..0, |(start, end)| start..end + 1);
+        let (from, to) = (&self.tallies[run.start], &self.tallies[run.end]);
+        features.counts([
+            to.texts - from.texts,
+            to.own_chars - from.own_chars,
+            to.cues - from.cues,
+            to.offers - from.offers,
+        ]);
+        features.numbers([self.best_score(run)]);
+    }
+
+    fn best_score(&self, range: Range<usize>) -> f32 {
+        self.scores[range].iter().flatten().copied().fold(NO_SCORE, f32::max)
+    }
+
     fn describe_place(&self, at: usize, last_call: Option<usize>, features: &mut Features) {
         let end = self.lines.len();
         let (before, after) = (at.saturating_sub(6)..at, at + 1..end.min(at + 7));
         for range in [0..at, at + 1..end, before.clone(), after.clone()] {
             self.describe_range(range, features);
         }
-        for range in [before, after] {
-            features.numbers([self.scores[range].iter().flatten().copied().fold(NO_SCORE, f32::max)]);
-        }
+        features.numbers([before, after].map(|range| self.best_score(range)));
         let since_call = last_call.map_or([9999; 2], |call| {
             let (from, to) = (&self.tallies[call + 1], &self.tallies[at]);
             [to.prose_chars - from.prose_chars, to.texts - from.texts - (to.links - from.links)]
         });
         let whole = &self.tallies[end];
+        let Tally { label, prose, .. } = self.tallies[at];
+        features.counts([label, prose].map(|other| other.map_or(99, |other| (at - other).min(99))));
+        features.numbers([label.and_then(|label| self.scores[label]).unwrap_or(NO_SCORE)]);
         features.counts(since_call);
         features.counts([whole.own_chars]);
         features.numbers([
@@ -269,9 +275,11 @@ impl<'a> Scene<'a> {
             to.prose_chars - from.prose_chars,
             to.images - from.images,
         ]);
-        let shares = [to.links - from.links, to.calls - from.calls, to.repeated - from.repeated]
-            .map(|count| ratio(count, texts));
+        let shares =
+            [to.links - from.links, to.calls - from.calls, to.repeated - from.repeated, to.offers - from.offers]
+                .map(|count| ratio(count, texts));
         features.numbers(shares);
+        features.numbers(self.topic.shares(to.overlap - from.overlap));
         features.numbers([if texts == 0 { NO_SCORE } else { (to.score - from.score) / texts as f32 }]);
     }
 }

@@ -8,7 +8,7 @@ use crate::model::Wording;
 const CREDIT_STARTS: &str = "来源 作者 编辑 责编 责任编辑 本期编辑 微信编辑 校对 审核 监制 策划 撰文 撰稿 记者 摄影 排版 译者 翻译 供稿 封面 题图 插图 图源 参考 \
     原标题 原文链接 原文地址 版权 声明 免责 特别说明 注释 引用 脚注 鸣谢 致谢 references source via author copyright doi";
 const CREDITS: &str = "来源: 来源于 来源| 来源自 转载自 转自 转载于 授权转载 授权发布 本文来自 内容来自 图片来自 节选 出自 摘自 选自 出处 首发 禁止转载 如需转载 版权归 侵权 侵删 \
-    广告内容 本文为推广 本文为广告 本文含 本文包含 广告主 品牌商提供 品牌方提供 赞助 合作伙伴 不构成 仅供参考 不代表 利益相关 声明 侵犯 所有权 商业用途 学习交流 均来自 不能作为 文章链接 论文链接 © rightsreserved sponsored";
+    广告内容 本文为推广 本文为广告 本文含 本文包含 广告主 品牌商提供 品牌方提供 赞助 合作伙伴 不构成 仅供参考 不代表 利益相关 声明 侵犯 所有权 商业用途 学习交流 均来自 不能作为 文章链接 论文链接 参考资料 参考文献 编写 © rightsreserved sponsored";
 /// A reader needs these to act on the article.
 const FACTS: &str = "提取码 密码: 时间: 地点: 地址: 电话 热线 日期: 截止 报名 申报 办理 预约 申请 问卷 表单 简历 官网 菜单 订单 购买页 日程 客服: github.com gitee.com doi.org arxiv.org /articles/";
 const NOTICE_TITLES: &str =
@@ -77,7 +77,10 @@ pub fn is_numbered(text: &str) -> bool {
 pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
     let (line, text) = (&scene.lines[at], scene.lines[at].text());
     if line.role == Role::Link {
-        return scene.genre.is_index || is_reference(text) || is_under_credit(scene, at);
+        return scene.genre.is_index
+            || is_reference(text)
+            || is_under_credit(scene, at)
+            || scene.text_beside(at, -1).is_some_and(|above| leads_on(scene, above));
     }
     // What an account says under every article is no fact of this one.
     let is_own_to_article = scene.repeats[at] < 2;
@@ -96,22 +99,34 @@ pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
         || (scene.repeats[at] == 0
             && (is_quotation(scene, at)
                 || speaks_of_article(scene, at)
+                || leads_on(scene, at)
                 || (text.starts_with('《') && line.linked == 0)))
 }
 
 /// Many articles give their code, their data or a download only by a keyword, or by an address at their end.
 fn tells_how_to_get_it(line: &Line<'_>, text: &str) -> bool {
-    let is_bare_address = text.starts_with("http") && !line.leads_to_wechat();
-    is_bare_address
+    let is_address = crate::text::prefix(text, LABEL_CHARS).contains("http") && !line.leads_to_wechat();
+    is_address
         || (mentions(text, "回复 发送 输入关键")
             && mentions(text, "本文 文中 本期 代码 源码 获取链接 获取资源 下载 000"))
 }
 
-/// It opens or sums up this very article, and asks for nothing.
+/// It opens or sums up this very article, or takes up its title, and asks for nothing.
 fn speaks_of_article(scene: &Scene<'_>, at: usize) -> bool {
     scene.cues[at][..2] == [0; 2]
         && scene.scores[at] < Some(PLAIN_SCORE)
-        && mentions(scene.lines[at].text(), "本文 本期 今天 以上 上面 前面 本次 大家好")
+        && ((scene.overlap(at).in_title >= 2 && scene.lines[at].own_chars() > 2 * LABEL_CHARS)
+            || mentions(scene.lines[at].text(), "本文 本期 今天 以上 上面 前面 本次 大家好"))
+}
+
+/// A sentence of this article's own that ends in a colon, so that what follows is part of it.
+fn leads_on(scene: &Scene<'_>, at: usize) -> bool {
+    let line = &scene.lines[at];
+    line.role == Role::Words
+        && line.chars > 2 * LABEL_CHARS
+        && line.text().ends_with([':', '：'])
+        && (scene.repeats[at], scene.cues[at]) == (0, [0; 3])
+        && scene.scores[at] < Some(0.0)
 }
 
 /// A short sentence that uses a prompt's words, but asks nothing of the reader.

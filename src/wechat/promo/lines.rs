@@ -8,12 +8,12 @@ use crate::document::{Block, CardKind, Content, Image, Inline, Marks, text_of};
 use crate::text::{is_letter_or_digit, non_empty};
 use crate::wechat::Facts;
 
-const HEAD_LINES: usize = 10;
+const HEAD_LINES: usize = 16;
 /// The head and the foot end once this much text that is no link has passed.
 const HEAD_CHARS: usize = 200;
 const FOOT_CHARS: usize = 750;
 const FOOT_LINES: usize = 250;
-const FOOTER_DISCOUNT: usize = 3;
+const PROMOTION_DISCOUNT: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
@@ -186,16 +186,16 @@ fn is_layout(rows: &[Vec<Vec<Inline>>]) -> bool {
     (1..=200).contains(&cells) && (plain * 2 <= cells || rows.len() == 1 || cells <= 3)
 }
 
-/// Where the head ends, and where the foot begins. Between them only the unmistakable goes. A long footer would fill the
-/// foot, so lines that seem to be one take up less of it. `seems_footer` is asked from the last line upwards.
-pub fn edges(lines: &[Line<'_>], mut seems_footer: impl FnMut(usize) -> bool) -> (usize, usize) {
+/// Where the head ends, and where the foot begins. Between them only the unmistakable goes. Long promotion would fill
+/// them, so lines that seem to be some take up less room.
+pub fn edges(lines: &[Line<'_>], mut seems_promotion: impl FnMut(usize) -> bool) -> (usize, usize) {
     fn within(sizes: impl Iterator<Item = usize>, chars: usize) -> usize {
         sizes.scan(0, |passed, size| (std::mem::replace(passed, *passed + size) <= chars).then_some(())).count()
     }
-    let size_in_foot = |at: usize| lines[at].own_chars() / if seems_footer(at) { FOOTER_DISCOUNT } else { 1 };
+    let mut size = |at: usize| lines[at].own_chars() / if seems_promotion(at) { PROMOTION_DISCOUNT } else { 1 };
     (
-        within(lines.iter().take(HEAD_LINES).map(Line::own_chars), HEAD_CHARS),
-        lines.len() - within((0..lines.len()).rev().take(FOOT_LINES).map(size_in_foot), FOOT_CHARS),
+        within((0..lines.len()).take(HEAD_LINES).map(&mut size), HEAD_CHARS),
+        lines.len() - within((0..lines.len()).rev().take(FOOT_LINES).map(size), FOOT_CHARS),
     )
 }
 

@@ -3,11 +3,13 @@
 //! The body is read as a row of [`lines`]. A model rates those at its edges by their [`features`], among them the account's
 //! [`habits`]. The [`guards`] overrule it, and the [`verdicts`] take each block whole.
 
+mod cues;
 pub mod features;
 mod guards;
 pub mod habits;
 pub mod lines;
 mod patterns;
+mod topic;
 pub mod verdicts;
 
 pub use guards::starts_as_credit;

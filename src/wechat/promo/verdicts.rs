@@ -47,11 +47,18 @@ fn speaks_of_code(line: &Line<'_>) -> bool {
     mentions(line.text(), "二维码 扫码 扫一扫 扫描 长按 qr")
 }
 
-/// A prompt or a link that goes by mistake costs a reader less than a sentence does, so it needs less certainty.
+/// A prompt, a link or what stands under many articles, if it goes by mistake, costs a reader less than a sentence
+/// does, so it needs less certainty. A sentence that only its place speaks against needs more.
 fn leniency(scene: &Scene<'_>, at: usize) -> f32 {
     match (scene.lines[at].role, scene.cues[at]) {
         (Role::Link, _) => 2.5,
         (_, [calls, channels, _]) if calls + channels > 0 && scene.scores[at] > Some(0.5) => 4.0,
+        _ if scene.repeats[at] > 1 => 2.5,
+        (_, [0, 0, 0])
+            if scene.repeats[at] == 0 && scene.lines[at].chars > LABEL_CHARS && scene.scores[at] < Some(0.0) =>
+        {
+            0.4
+        }
         _ => 1.0,
     }
 }
