@@ -67,7 +67,12 @@ pub fn one_line(text: &str) -> String {
 
 /// The first `max` characters.
 pub fn prefix(text: &str, max: usize) -> &str {
-    text.char_indices().nth(max).map_or(text, |(end, _)| &text[..end])
+    // Most texts are shorter, and the standard library skips characters faster than it lists them.
+    let mut rest = text.chars();
+    if text.len() <= max || (max > 0 && rest.nth(max - 1).is_none()) {
+        return text;
+    }
+    &text[..text.len() - rest.as_str().len()]
 }
 
 /// The text cut to `max` characters, an ellipsis marking the cut.

@@ -19,7 +19,7 @@ const RICH = `<h2>水温</h2><p>${PROSE}<b>记住</b>：&lt;script&gt;alert(1)&l
   ${[...Object.keys(IMAGES), 'gone'].map(name => `<p><img data-src="${imageLink(name)}"></p>`).join('')}
   <ol start="3"><li>温杯<ul><li>先烫</li></ul></li></ol><blockquote>引文</blockquote><pre><code>if a &lt; b:\n  wait()</code></pre>
   <table><tr><td>茶</td><td>度</td></tr><tr><td>龙井</td><td>85</td></tr></table>
-  <section data-formula="\\frac{a}{b}+\\sqrt{x_1}"></section><p>未知 <span data-formula="\\nosuch{x}"></span></p>`
+  <section data-formula="\\frac{a}{b}+\\sqrt{x_1}+(e)_j\\begin{matrix}1\\\\2\\\\\\end{matrix}"></section><p>未知 <span data-formula="\\nosuch{x}"></span></p>`
 
 /** An album of three, listed newest first, and one article of another account's. */
 async function filled(t, settings) {
@@ -150,6 +150,9 @@ test("the Word file has Word's own headings, lists, tables and formulas, and a l
     [Object.keys(entries).filter(name => name.endsWith('.png')).length, count('<w:drawing>')],
     [4, 3 + 8],
   )
+  // LibreOffice fails on an empty row, and on a bracket that it must pair but that carries an index.
+  assert.equal(count('<m:mr>'), 2)
+  assert.match(String(entries['word/document.xml']), /<m:sSub>(?:(?!<m:t ).)*<m:nor\/>(?:(?!<m:t ).)*<m:t [^>]*>\)/)
   assert.match(String(entries['word/numbering.xml']), /startOverride w:val="3"/)
 })
 

@@ -71,13 +71,17 @@ test("credits, disclosures, an article's facts and a notice's steps stay, even b
   for (const [title, ...lines] of [
     ['随笔', '本文转载自公众号山野志', '编辑｜小山', '本文为推广，内容由品牌方提供'],
     ['随笔', '后台回复 20240305 获取本文代码', '提取码：ab12'],
+    ['随笔', '点击“阅读原文”查看英文原文', '推送｜小山', '转载请联系原作者'],
+    ['白茶为什么不炒', '关注公众号，回复“白茶”，我们接着讲'],
+    ['云雾茶社成立了', '云雾茶社由十二户茶农发起，是山里第一个自己定价、自己找销路的合作组织。'],
+    ['随笔', '去年我把炒茶的每一个步骤都记了下来，写在下面这一篇里：', link(1)],
     ['居住登记办理通知', '1、关注“山城公安”公众号', '2、点击“服务”，扫码登录', '联系人：0571-0000000'],
   ]) {
     const { body } = await convert(
       post({ title, body: TEXT + paragraphs(['点击上方蓝字关注我们', ...lines, '喜欢就点个在看吧']) }),
     )
     assert.deepEqual(
-      lines.filter(line => !body.includes(line)),
+      lines.filter(line => !body.includes(line.replace(/<.*?>/g, ''))),
       [],
     )
   }

@@ -35,6 +35,7 @@ impl Wording {
     }
 
     /// In lower case, half width and simplified, with every digit a nought.
+    #[inline]
     pub fn plain(c: char) -> char {
         const FIRST: usize = 0x4e00;
         static TWINS: LazyLock<Vec<u16>> = LazyLock::new(|| {
@@ -70,19 +71,20 @@ fn place_of(code: u64) -> usize {
 
 /// Calls `visit` with the hash of each Latin word or part of a camel-case name, and of each pair of Chinese characters.
 pub fn words(text: &str, mut visit: impl FnMut(usize)) {
-    let (mut word, mut last) = (0_u64, ' ');
+    let (mut word, mut last, mut last_ideograph) = (0_u64, ' ', None);
     for c in text.chars().chain([' ']) {
         let goes_on = c.is_ascii_lowercase() || (c.is_ascii_uppercase() && !last.is_ascii_lowercase());
         if word != 0 && !goes_on {
             visit(place_of(std::mem::take(&mut word)));
         }
+        let ideograph = is_cjk(c).then(|| u64::from(Wording::plain(c)));
         if c.is_ascii_alphabetic() {
             word = word.wrapping_mul(131).wrapping_add(u64::from(c.to_ascii_lowercase()));
-        } else if is_cjk(c) && is_cjk(last) {
-            visit(place_of(u64::from(Wording::plain(last)) << 32 | u64::from(Wording::plain(c))));
+        } else if let Some((first, second)) = last_ideograph.zip(ideograph) {
+            visit(place_of(first << 32 | second));
         } else if matches!(c, '©' | '$' | '?' | '|' | '@' | '»' | '>' | '→') {
             visit(place_of(u64::from(c) << 48));
         }
-        last = c;
+        (last, last_ideograph) = (c, ideograph);
     }
 }

@@ -19,7 +19,7 @@ pub const MAX_BYTES: usize = 256 << 20;
 pub fn read(bytes: &[u8], url: Option<&Url>, beside: Holdings<'_>) -> Result<Page> {
     let packed = containers::is_one(bytes).then(|| containers::unpack(bytes)).transpose()?;
     let html = packed.as_ref().map_or(bytes, |packed| &packed.page);
-    let mut page = page::classify(page::data_script(html), &|| html, url)?;
+    let mut page = page::classify(None, &|| html, url)?;
     let Page::Post(post) = &mut page else { return Ok(page) };
     let shared = LazyCell::new(|| shared_images(html));
     post.gather(&mut |place| match &packed {

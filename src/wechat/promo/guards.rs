@@ -5,12 +5,12 @@ use super::lines::{Line, Role, Setting};
 use crate::model::Wording;
 
 /// Credits, disclosures and references start so.
-const CREDIT_STARTS: &str = "来源 作者 编辑 责编 责任编辑 本期编辑 微信编辑 校对 审核 监制 策划 撰文 撰稿 记者 摄影 排版 译者 翻译 供稿 封面 题图 插图 图源 参考 \
+const CREDIT_STARTS: &str = "来源 作者 编辑 责编 责任编辑 本期编辑 微信编辑 校对 审核 监制 策划 撰文 撰稿 记者 摄影 排版 译者 翻译 供稿 校稿 推送: 推送| figure 封面 题图 插图 图源 参考 \
     原标题 原文链接 原文地址 版权 声明 免责 特别说明 注释 引用 脚注 鸣谢 致谢 references source via author copyright doi";
-const CREDITS: &str = "来源: 来源于 来源| 来源自 转载自 转自 转载于 授权转载 授权发布 本文来自 内容来自 图片来自 节选 出自 摘自 选自 出处 首发 禁止转载 如需转载 版权归 侵权 侵删 \
+const CREDITS: &str = "来源: 来源于 来源| 来源自 转载自 转自 转载于 授权转载 授权发布 本文来自 内容来自 图片来自 节选 出自 摘自 选自 出处 首发 禁止转载 如需转载 转载请 本文系 文章为 投稿作品 版权归 侵权 侵删 \
     广告内容 本文为推广 本文为广告 本文含 本文包含 广告主 品牌商提供 品牌方提供 赞助 合作伙伴 不构成 仅供参考 不代表 利益相关 声明 侵犯 所有权 商业用途 学习交流 均来自 不能作为 文章链接 论文链接 参考资料 参考文献 编写 © rightsreserved sponsored";
 /// A reader needs these to act on the article.
-const FACTS: &str = "提取码 密码: 时间: 地点: 地址: 电话 热线 日期: 截止 报名 申报 办理 预约 申请 问卷 表单 简历 官网 菜单 订单 购买页 日程 客服: github.com gitee.com doi.org arxiv.org /articles/";
+const FACTS: &str = "提取码 密码: 时间: 地点: 地址: 电话 热线 日期: 截止 报名 申报 办理 预约 申请 问卷 表单 简历 官网 菜单 订单 购买页 日程 客服: 存放位置 参赛 00000-00000 github gitee.com doi.org arxiv.org /articles/";
 const NOTICE_TITLES: &str =
     "通知 公告 通告 招聘 招募 诚聘 招生 报名 申办 申报 办理 申请 征稿 征文 征集 须知 招标 邀请函 启事 训练营 订阅 提醒";
 const INDEX_TITLES: &str = "目录 索引 导航 合集 汇总 合辑 盘点 文章精选 文章列表 推文 月报 周刊";
@@ -92,7 +92,7 @@ pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
         || (is_own_to_article
             && (has_fact()
                 || is_statement(line, text)
-                || tells_how_to_get_it(line, text)
+                || tells_how_to_get_it(scene, at)
                 || (scene.genre.is_notice && line.chars > CALL_CHARS)
                 || is_step(scene, at)))
         || is_quoted_speech(line, text)
@@ -103,12 +103,15 @@ pub fn protect(scene: &Scene<'_>, at: usize) -> bool {
                 || (text.starts_with('《') && line.linked == 0)))
 }
 
-/// Many articles give their code, their data or a download only by a keyword, or by an address at their end.
-fn tells_how_to_get_it(line: &Line<'_>, text: &str) -> bool {
+/// Many articles give their full text, their code or a download only by a keyword, behind 阅读原文, or by an address at their end.
+fn tells_how_to_get_it(scene: &Scene<'_>, at: usize) -> bool {
+    let (line, text) = (&scene.lines[at], scene.lines[at].text());
     let is_address = crate::text::prefix(text, LABEL_CHARS).contains("http") && !line.leads_to_wechat();
+    let names_it = || mentions(text, "全文 完整 英文原文 直达文献 解答 答案 代码 源码 获取链接 获取资源");
+    let is_keyword_of_it = || scene.overlap(at).in_title > 0 || mentions(text, "本文 文中 本期 下载 000");
     is_address
-        || (mentions(text, "回复 发送 输入关键")
-            && mentions(text, "本文 文中 本期 代码 源码 获取链接 获取资源 下载 000"))
+        || (mentions(text, "回复 发送 输入关键") && (names_it() || is_keyword_of_it()))
+        || (mentions(text, "阅读原文 获取") && names_it())
 }
 
 /// It opens or sums up this very article, or takes up its title, and asks for nothing.
