@@ -28,10 +28,10 @@ function tool(name, command, args) {
   node([join(root, 'node_modules', name, bin[command] ?? bin), ...args], toStderr)
 }
 
-function install(folder = root) {
-  const installed = join(folder, 'node_modules', '.package-lock.json')
-  if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(join(folder, 'package-lock.json')).mtimeMs) {
-    npm(['ci', '--ignore-scripts', '--include=dev', '--loglevel=error'], { cwd: folder, ...toStderr })
+function install() {
+  const installed = join(root, 'node_modules', '.package-lock.json')
+  if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(join(root, 'package-lock.json')).mtimeMs) {
+    npm(['ci', '--ignore-scripts', '--include=dev', '--loglevel=error'], { cwd: root, ...toStderr })
   }
 }
 
@@ -116,11 +116,13 @@ const tasks = {
   bench(args) {
     tasks.build()
     const bench = join(root, 'bench')
-    install(bench)
     // On Node 20, npm passes over mdream's binary, which runs there all the same.
     const binary = `@mdream/rust-${process.platform}-${process.arch}${{ linux: '-gnu', win32: '-msvc' }[process.platform] ?? ''}`
-    if (!existsSync(join(bench, 'node_modules', binary)))
-      npm(['install', '--no-save', '--loglevel=error', `${binary}@1.7.2`], { cwd: bench, ...toStderr })
+    // The peers are pinned with no lock file: `npm ci` refuses one that lacks any platform's binary.
+    if (!existsSync(join(bench, 'node_modules', binary))) {
+      const flags = ['--no-save', '--no-package-lock', '--ignore-scripts', '--loglevel=error']
+      npm(['install', ...flags, `${binary}@1.7.2`], { cwd: bench, ...toStderr })
+    }
     node([join(root, 'bench', 'run.mjs'), ...args], { cwd: process.env.INIT_CWD ?? root })
   },
 }
