@@ -5,7 +5,14 @@ each does on accounts or sites held out in turn.
 """
 
 import collections
+import os
+import platform
 import sys
+
+# Wider vectors or more threads round differently, and the trees magnify that. NumPy reads these as it is imported.
+os.environ["OPENBLAS_NUM_THREADS"] = "2"
+if platform.machine() in ("x86_64", "AMD64"):
+    os.environ.update(OPENBLAS_CORETYPE="Haswell", NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR")
 
 import pages
 from articles import HERE, Product, align, letters, lines_of, load, made_up_outlines, made_up_prompts
