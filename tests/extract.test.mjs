@@ -112,6 +112,39 @@ for (const [name, markup, expected] of [
   })
 }
 
+test("a book's section keeps its side notes and its last paragraph", async () => {
+  const paras = STEPS.map(step => step.replace('<p>', '<div class="para">').replace('</p>', '</div>'))
+  const note =
+    '<div class="para">Our newsletter, “The Tray”, prints the weights that members send in each spring.</div>'
+  const last = '<div class="para">Please contact the guild if you would like to learn more about these trays.</div>'
+  const { text } = await extract(
+    `<title>Withering</title><div class="section"><h2>Withering</h2>${paras[0]}${paras[1]}<div class="sidebar">${note}</div>${paras[2]}${paras[3]}<div class="sidebar">${last}</div></div>`,
+  )
+  assert.match(text, /Step 2.*“The Tray”.*Step 3.*these trays\.$/s)
+})
+
+test('a Chinese post keeps an afterword that stands in a block of its own, and its short lines', async () => {
+  const lines = [
+    '写完之后，又有朋友来信问起今年的收购价，这里一并回答。',
+    '鲜叶：每斤八十元',
+    '干茶要到清明以后才有报价，届时我会再写一篇说明。',
+  ]
+  const { text } = await extract(
+    `<title>春茶</title><meta property="og:type" content="article"><nav><a href="/">首页</a></nav><div class="post"><h1>春茶</h1><section>${`<p>${PROSE.repeat(4)}</p>`.repeat(3)}</section><div><blockquote>${lines.map(line => `<div>${line}${line.endsWith('。') ? line : ''}</div>`).join('')}</blockquote></div></div>`,
+  )
+  assert.deepEqual(
+    lines.filter(line => !text.includes(line)),
+    [],
+  )
+})
+
+test("XHTML's empty anchors make no links of the text that follows", async () => {
+  const page = anchor =>
+    `<title>茶</title><meta property="og:type" content="article"><div><h2>萎凋</h2>${`<p>${PROSE.repeat(3)}</p>`.repeat(3)}<h2>${anchor}工具</h2><ul><li>竹匾<li>温度计</ul><h2>账目</h2><p>每天称重一次</p><p>${PROSE}</p></div>`
+  assert.deepEqual(await extract(page('<a id="tools"/>')), await extract(page('')))
+  assert.notDeepEqual(await extract(page('<a href="/tools"/>')), await extract(page('')))
+})
+
 test('the result counts what it leaves out, and whole gives that too', async () => {
   const [main, whole] = [await extract(around('')), await extract(around(''), { whole: true })]
   assert.deepEqual([main.title, main.charsLeftOut, main.text.slice(0, 6)], ['Withering', 'Home Shop'.length, 'Step 1'])

@@ -74,7 +74,8 @@ pub struct Holder<'a> {
     pub passages: Range<usize>,
     /// The same for blocks with the same tags and classes, from their grandparent down.
     pub path: u64,
-    own_path: u64,
+    /// The same for blocks with the same tag and first class.
+    pub own_path: u64,
     pub hides: bool,
 }
 
@@ -205,7 +206,8 @@ impl<'a> Layout<'a> {
 
     fn element(&mut self, element: ElementRef<'a>, holder: usize, outer: u32) {
         let name = element.value().name();
-        let (mut settings, mut classes, mut hides) = (outer | setting_of(name), "", false);
+        let is_target = name == "a" && is_only_a_target(element);
+        let (mut settings, mut classes, mut hides) = (outer | if is_target { 0 } else { setting_of(name) }, "", false);
         for (key, value) in element.value().attrs() {
             match key {
                 "class" => classes = value,
@@ -242,7 +244,7 @@ impl<'a> Layout<'a> {
                     self.has_gap = true;
                     self.set_apart.push(element.id());
                 }
-                self.open.links += usize::from(name == "a");
+                self.open.links += usize::from(name == "a" && !is_target);
                 self.children(*element, holder, settings);
             }
         }
@@ -375,4 +377,9 @@ fn is_permalink(element: ElementRef<'_>) -> bool {
     element.value().name() == "a"
         && element.text().next().is_some_and(|text| matches!(text, "¶" | "§" | "#" | "🔗"))
         && element.text().nth(1).is_none()
+}
+
+/// XHTML's `<a id="…"/>` stays open when it is read as HTML, and would make a link of all that follows.
+fn is_only_a_target(anchor: ElementRef<'_>) -> bool {
+    attribute(anchor, "href").is_none() && attribute(anchor, "id").or_else(|| attribute(anchor, "name")).is_some()
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::features::{Scene, ends_sentence};
 use super::passages::{ASIDE, BESIDE_CONTENT, HIDDEN, Kind, Layout, heading_level};
 use crate::document::html::attribute;
@@ -14,6 +16,7 @@ const SURE: f32 = 0.9;
 /// The trees have met few Chinese lines, and so heed this wording too little.
 const FURNITURE_SCORE: f32 = -2.5;
 const SHORT_BYTES: usize = 150;
+const SENTENCE_BYTES: usize = 60;
 /// A page with less content than this, in bytes, is a page of links, or not understood, and is given whole.
 const MIN_BYTES: usize = 60;
 /// Less hidden text than this is no article that a script reveals, but may be meant for an agent to obey.
@@ -68,9 +71,11 @@ pub fn judge(scene: &Scene<'_>, ratings: &[f32]) -> Vec<bool> {
         judge.kept = (0..shown.len()).map(is_inside).collect();
         return if judge.kept_bytes(0..shown.len()) == 0 { shown } else { judge.kept };
     }
-    if !judge.manual() {
+    let core = judge.core(0.9);
+    if !judge.manual(core.clone()) {
         judge.article(ratings);
     }
+    judge.running_text(core);
     judge.between_kept_ones();
     judge.captions();
     judge.headings();
@@ -108,8 +113,8 @@ impl Judge<'_> {
     }
 
     /// Reference pages have many short and linked lines, each of which matters. Tells whether this is one.
-    fn manual(&mut self) -> bool {
-        let (passages, core) = (&self.layout.passages, self.core(0.9));
+    fn manual(&mut self, core: Range<usize>) -> bool {
+        let passages = &self.layout.passages;
         let is_its = |at: &usize| {
             let passage = &passages[*at];
             let is_note =
@@ -142,12 +147,46 @@ impl Judge<'_> {
             // Adverts may split an article into several blocks.
             let is_outside = !core.contains(&at) && path_of(at) != path_of(start);
             let is_short = passage.text.len() < SHORT_BYTES;
-            let is_furniture =
-                is_short && self.scene.word_scores[at] < FURNITURE_SCORE && passage.text.chars().any(is_cjk);
+            let is_furniture = self.is_furniture(at) && passage.text.chars().any(is_cjk);
             let is_doubtful = (is_furniture && at > start)
                 || (is_declared && (is_outside || 2 * passage.linked > passage.text.len() || (at < start && is_short)));
             self.kept[at] &= !is_doubtful || ratings[at] >= SURE;
         }
+    }
+
+    /// Where most of the main block's own words stay, so do its sentences that are set like kept ones. The model knows few
+    /// Chinese words, so there every sentence stays, and every line within that is not furniture.
+    fn running_text(&mut self, core: Range<usize>) {
+        let passages = &self.layout.passages;
+        let is_plain = |at: &usize| {
+            self.may_join(*at) && 2 * (passages[*at].linked + passages[*at].in_controls) < passages[*at].text.len()
+        };
+        let (kept, left): (Vec<usize>, Vec<usize>) = core.filter(is_plain).partition(|&at| self.kept[at]);
+        let bytes = |some: &[usize]| some.iter().map(|&at| passages[at].text.len()).sum::<usize>();
+        if bytes(&kept) < bytes(&left) {
+            return;
+        }
+        let is_chinese = |at: usize| passages[at].text.chars().any(is_cjk);
+        let is_sentence = |at: usize| passages[at].text.len() >= SENTENCE_BYTES && ends_sentence(&passages[at].text);
+        let sure = || kept.iter().copied().chain(left.iter().copied().filter(|&at| is_sentence(at) && is_chinese(at)));
+        let span = sure().min().unwrap_or(0)..sure().max().unwrap_or(0);
+        let look_of = |at: usize| self.layout.holders[passages[at].holder].own_path;
+        let looks: HashSet<u64> =
+            kept.iter().copied().filter(|&at| ends_sentence(&passages[at].text)).map(look_of).collect();
+        // A post or a product ends in pleas and small print.
+        let has_plain_ends = !self.scene.clues.kinds.contains(&true);
+        for &at in &left {
+            let (is_within, is_furniture) = (span.contains(&at), self.is_furniture(at));
+            self.kept[at] = if is_chinese(at) {
+                is_sentence(at) || (is_within && !is_furniture)
+            } else {
+                is_sentence(at) && !is_furniture && looks.contains(&look_of(at)) && (is_within || has_plain_ends)
+            };
+        }
+    }
+
+    fn is_furniture(&self, at: usize) -> bool {
+        self.layout.passages[at].text.len() < SHORT_BYTES && self.scene.word_scores[at] < FURNITURE_SCORE
     }
 
     /// A caption becomes its picture's description.
