@@ -206,8 +206,8 @@ impl<'a> Layout<'a> {
 
     fn element(&mut self, element: ElementRef<'a>, holder: usize, outer: u32) {
         let name = element.value().name();
-        let is_target = name == "a" && is_only_a_target(element);
-        let (mut settings, mut classes, mut hides) = (outer | if is_target { 0 } else { setting_of(name) }, "", false);
+        let own = if name == "a" && is_only_a_target(element) { 0 } else { setting_of(name) };
+        let (mut settings, mut classes, mut hides) = (outer | own, "", false);
         for (key, value) in element.value().attrs() {
             match key {
                 "class" => classes = value,
@@ -244,7 +244,7 @@ impl<'a> Layout<'a> {
                     self.has_gap = true;
                     self.set_apart.push(element.id());
                 }
-                self.open.links += usize::from(name == "a" && !is_target);
+                self.open.links += usize::from(own == LINK);
                 self.children(*element, holder, settings);
             }
         }

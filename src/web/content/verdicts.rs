@@ -89,8 +89,20 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    fn bytes(&self, places: impl IntoIterator<Item = usize>) -> usize {
+        places.into_iter().map(|at| self.layout.passages[at].text.len()).sum()
+    }
+
     fn kept_bytes(&self, places: Range<usize>) -> usize {
-        places.filter(|&at| self.kept[at]).map(|at| self.layout.passages[at].text.len()).sum()
+        self.bytes(places.filter(|&at| self.kept[at]))
+    }
+
+    fn is_chinese(&self, at: usize) -> bool {
+        self.layout.passages[at].text.chars().any(is_cjk)
+    }
+
+    fn is_furniture(&self, at: usize) -> bool {
+        self.layout.passages[at].text.len() < SHORT_BYTES && self.scene.word_scores[at] < FURNITURE_SCORE
     }
 
     fn may_join(&self, at: usize) -> bool {
@@ -123,8 +135,7 @@ impl Judge<'_> {
         };
         let own: Vec<usize> = core.clone().filter(is_its).collect();
         let listings = own.iter().filter(|&&at| self.kept[at] && passages[at].kind == Kind::Literal).count();
-        let bytes: usize = own.iter().map(|&at| passages[at].text.len()).sum();
-        let share = ratio(self.kept_bytes(core.clone()), bytes);
+        let share = ratio(self.kept_bytes(core.clone()), self.bytes(own.iter().copied()));
         let is_manual =
             MANUALS.iter().any(|&(least_listings, least_share)| listings >= least_listings && share >= least_share);
         // Under a post come its comments.
@@ -147,7 +158,7 @@ impl Judge<'_> {
             // Adverts may split an article into several blocks.
             let is_outside = !core.contains(&at) && path_of(at) != path_of(start);
             let is_short = passage.text.len() < SHORT_BYTES;
-            let is_furniture = self.is_furniture(at) && passage.text.chars().any(is_cjk);
+            let is_furniture = self.is_furniture(at) && self.is_chinese(at);
             let is_doubtful = (is_furniture && at > start)
                 || (is_declared && (is_outside || 2 * passage.linked > passage.text.len() || (at < start && is_short)));
             self.kept[at] &= !is_doubtful || ratings[at] >= SURE;
@@ -162,31 +173,25 @@ impl Judge<'_> {
             self.may_join(*at) && 2 * (passages[*at].linked + passages[*at].in_controls) < passages[*at].text.len()
         };
         let (kept, left): (Vec<usize>, Vec<usize>) = core.filter(is_plain).partition(|&at| self.kept[at]);
-        let bytes = |some: &[usize]| some.iter().map(|&at| passages[at].text.len()).sum::<usize>();
-        if bytes(&kept) < bytes(&left) {
+        if self.bytes(kept.iter().copied()) < self.bytes(left.iter().copied()) {
             return;
         }
-        let is_chinese = |at: usize| passages[at].text.chars().any(is_cjk);
         let is_sentence = |at: usize| passages[at].text.len() >= SENTENCE_BYTES && ends_sentence(&passages[at].text);
-        let sure = || kept.iter().copied().chain(left.iter().copied().filter(|&at| is_sentence(at) && is_chinese(at)));
-        let span = sure().min().unwrap_or(0)..sure().max().unwrap_or(0);
+        let sure = kept.iter().chain(left.iter().filter(|&&at| is_sentence(at) && self.is_chinese(at)));
+        let (first, last) = sure.fold((usize::MAX, 0), |(first, last), &at| (first.min(at), last.max(at)));
         let look_of = |at: usize| self.layout.holders[passages[at].holder].own_path;
         let looks: HashSet<u64> =
             kept.iter().copied().filter(|&at| ends_sentence(&passages[at].text)).map(look_of).collect();
         // A post or a product ends in pleas and small print.
         let has_plain_ends = !self.scene.clues.kinds.contains(&true);
         for &at in &left {
-            let (is_within, is_furniture) = (span.contains(&at), self.is_furniture(at));
-            self.kept[at] = if is_chinese(at) {
+            let (is_within, is_furniture) = ((first..last).contains(&at), self.is_furniture(at));
+            self.kept[at] = if self.is_chinese(at) {
                 is_sentence(at) || (is_within && !is_furniture)
             } else {
                 is_sentence(at) && !is_furniture && looks.contains(&look_of(at)) && (is_within || has_plain_ends)
             };
         }
-    }
-
-    fn is_furniture(&self, at: usize) -> bool {
-        self.layout.passages[at].text.len() < SHORT_BYTES && self.scene.word_scores[at] < FURNITURE_SCORE
     }
 
     /// A caption becomes its picture's description.
